@@ -71,7 +71,7 @@ class SubJobsTest {
                 .toList();
     }
 
-    private static Element parse(String xml) throws Exception {
+    static Element parse(String xml) throws Exception {
         return DocumentBuilderFactory.newDefaultNSInstance()
                 .newDocumentBuilder()
                 .parse(new InputSource(new StringReader(xml)))

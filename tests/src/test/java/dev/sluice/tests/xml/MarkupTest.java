@@ -66,7 +66,7 @@ class MarkupTest {
             for (int event; (event = reader.next()) != XMLStreamConstants.END_DOCUMENT; ) {
                 if (event == XMLStreamConstants.START_ELEMENT && reader.parser().getDepth() == 2) {
                     copy.add("<r>");
-                    markup.content(copy, Map.of("", "urn:d", "p", "urn:p"));
+                    markup.content(copy, Map.of("", "urn:d", "p", "urn:p"), unused -> {});
                     copy.add("</r>");
                 }
             }

@@ -24,6 +24,11 @@ record Attribute(String prefix, String namespace, String localName, String value
         out.add('"');
     }
 
+    /** The name of the attribute that declares a prefix. */
+    static String declaring(String prefix) {
+        return prefix.isEmpty() ? "xmlns" : "xmlns:" + prefix;
+    }
+
     String name() {
         return prefix.isEmpty() ? localName : prefix + ":" + localName;
     }

@@ -1,15 +1,15 @@
 package dev.sluice.engine.split;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.engine.column.Arena;
 import dev.sluice.engine.input.Member;
 import dev.sluice.engine.input.Source;
 import dev.sluice.engine.reader.xml.Markup;
 import dev.sluice.engine.reader.xml.XmlReader;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,21 +17,53 @@ import java.util.TreeMap;
 import org.codehaus.stax2.XMLStreamReader2;
 import org.jspecify.annotations.Nullable;
 
-/** Writes what a sub-job has in front of the record's content: the {@code doc} tag and the {@code parent} element. */
+/** What a sub-job has in front of the record's content: the {@code doc} tag and the {@code parent} element. */
 final class Envelope {
+    /** How much XML the remembered heads may hold. */
+    private static final int HEAD_BYTES = 1 << 20;
+
     private static final String TAG_ATTRIBUTE = "xmlTag";
-    private static final byte[] DOC = "<doc".getBytes(UTF_8);
 
     private final XMLStreamReader2 parser;
-    private final Markup markup;
     private final Ancestors ancestors;
     private final byte[] facts;
-    private final Map<String, byte[]> usual = new HashMap<>();
-    private int usualVersion = -1;
+    private final Map<String, Head> heads = new HashMap<>();
+    private final StringBuilder key = new StringBuilder();
+    private int headsVersion = -1;
+    private int headBytes;
 
-    Envelope(XmlReader reader, Markup markup, Ancestors ancestors, Member member) {
+    /** All that follows a record's own attributes. Heads are compared by identity. */
+    static final class Head {
+        /** The place of the record's attribute that cannot stand on {@code doc}, or -1. */
+        final int displaced;
+        /** Those in scope, by prefix. */
+        final Map<String, String> namespaces;
+        /** The rest of the {@code doc} tag. */
+        final Map<String, String> attributes;
+        /** Those attributes, the end of the tag, and the parent element. */
+        final byte[] xml;
+
+        private final int parentStart;
+
+        private Head(int displaced, Map<String, String> namespaces, Map<String, String> attributes, Arena parent) {
+            this.displaced = displaced;
+            this.namespaces = namespaces;
+            this.attributes = attributes;
+            Arena text = new Arena(parent.size() + 256);
+            attributes.forEach((name, value) -> Attribute.write(text, name, value));
+            text.add('>');
+            parentStart = text.size();
+            text.add(parent.bytes(), 0, parent.size());
+            xml = text.toArray();
+        }
+
+        InputStream parent() {
+            return new ByteArrayInputStream(xml, parentStart, xml.length - parentStart);
+        }
+    }
+
+    Envelope(XmlReader reader, Ancestors ancestors, Member member) {
         this.parser = reader.parser();
-        this.markup = markup;
         this.ancestors = ancestors;
         Source source = member.source();
         Arena text = new Arena(256);
@@ -55,51 +87,40 @@ final class Envelope {
         return printable.toString();
     }
 
-    /** Writes the envelope of the record whose start tag the reader is on, and returns the namespaces that it declares. */
-    Map<String, String> open(Arena out) {
-        out.add(DOC);
-        if (usualVersion != ancestors.version()) {
-            usualVersion = ancestors.version();
-            usual.clear();
+    /** The head of the record whose start tag the reader is on. Records that are alike share one. */
+    Head head() {
+        if (headsVersion != ancestors.version() || headBytes > HEAD_BYTES) {
+            headsVersion = ancestors.version();
+            heads.clear();
+            headBytes = 0;
         }
-        if (parser.getNamespaceCount() > 0 || clashes()) {
-            Map<String, String> namespaces = ancestors.namespacesWith(parser);
-            List<Attribute> own = Attribute.all(parser);
-            own.stream()
-                    .filter(attribute -> !attribute.isNamed("", TAG_ATTRIBUTE))
-                    .forEach(attribute -> attribute.write(out));
-            rest(out, namespaces, own);
-            return namespaces;
-        }
-        markup.attributes(out);
-        String name = parser.getPrefixedName();
-        byte[] rest = usual.get(name);
-        if (rest == null) {
-            int from = out.size();
-            rest(out, ancestors.namespaces(), List.of());
-            if (usual.size() < 100) {
-                usual.put(name, Arrays.copyOfRange(out.bytes(), from, out.size()));
-            }
-        } else {
-            out.add(rest);
-        }
-        return ancestors.namespaces();
+        return heads.computeIfAbsent(key(), unused -> newHead());
     }
 
-    private boolean clashes() {
-        for (int i = 0; i < parser.getAttributeCount(); i++) {
+    /** Everything in the start tag that its head depends on. No name or value holds the separator. */
+    private String key() {
+        key.setLength(0);
+        for (int i = 0; i < parser.getNamespaceCount(); i++) {
+            key.append('\0').append(parser.getNamespacePrefix(i)).append('=').append(parser.getNamespaceURI(i));
+        }
+        for (int i = 0, count = parser.getAttributeCount(); i < count; i++) {
             String name = parser.getAttributeLocalName(i);
             if (name.equals(TAG_ATTRIBUTE) || ancestors.enclosingHas(name)) {
-                return true;
+                key.append('\0').append(i).append(parser.getAttributeName(i));
+                key.append('=').append(name.equals(TAG_ATTRIBUTE) ? parser.getAttributeValue(i) : "");
             }
         }
-        return false;
+        return key.isEmpty() ? parser.getPrefixedName() : parser.getPrefixedName() + key;
     }
 
-    /** Writes all that follows the record's own attributes. An attribute that cannot stand on doc goes in parent. */
-    private void rest(Arena out, Map<String, String> namespaces, List<Attribute> own) {
+    /** An attribute that cannot stand on doc goes in parent. */
+    private Head newHead() {
+        Map<String, String> namespaces = ancestors.namespacesWith(parser);
+        List<Attribute> own = Attribute.all(parser);
         List<Attribute> displaced = new ArrayList<>();
         own.stream().filter(attribute -> attribute.isNamed("", TAG_ATTRIBUTE)).forEach(displaced::add);
+        int tag = displaced.isEmpty() ? -1 : own.indexOf(displaced.get(0));
+        Map<String, String> attributes = new LinkedHashMap<>();
         for (Attribute outer : ancestors.enclosingAttributes()) {
             boolean rebound = !outer.prefix().isEmpty()
                     && !outer.namespace().equals(namespaces.getOrDefault(outer.prefix(), outer.namespace()));
@@ -108,17 +129,20 @@ final class Envelope {
                     || own.stream().anyMatch(inner -> inner.isNamed(outer.namespace(), outer.localName()))) {
                 displaced.add(outer);
             } else {
-                outer.write(out);
+                attributes.put(outer.name(), outer.value());
             }
         }
-        namespaces.forEach(
-                (prefix, namespace) -> Attribute.write(out, prefix.isEmpty() ? "xmlns" : "xmlns:" + prefix, namespace));
-        Attribute.write(out, TAG_ATTRIBUTE, parser.getPrefixedName());
-        out.add("><parent>");
-        out.add(facts);
-        displaced.forEach(attribute -> element(out, "attribute", attribute.name(), attribute.value()));
-        ancestors.carried().forEach(out::add);
-        out.add("</parent>");
+        namespaces.forEach((prefix, namespace) -> attributes.put(Attribute.declaring(prefix), namespace));
+        attributes.put(TAG_ATTRIBUTE, parser.getPrefixedName());
+        Arena parent = new Arena(256);
+        parent.add("<parent>");
+        parent.add(facts);
+        displaced.forEach(attribute -> element(parent, "attribute", attribute.name(), attribute.value()));
+        ancestors.carried().forEach(parent::add);
+        parent.add("</parent>");
+        Head head = new Head(tag, namespaces, attributes, parent);
+        headBytes += head.xml.length;
+        return head;
     }
 
     private static void element(Arena out, String tag, @Nullable String name, String text) {

@@ -1,7 +1,6 @@
 package dev.sluice.engine.split;
 
 import dev.sluice.engine.Progress;
-import dev.sluice.engine.column.Arena;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.feed.Feed;
 import dev.sluice.engine.feed.SplitSpec;
@@ -30,12 +29,9 @@ final class FanOut {
     private final HeldRejects rejects;
     private final Checkpoints checkpoints;
     private final Progress progress;
-    private final @Nullable JsonForm jsonForm;
     /** Places that a retry can resume from, once every lane has settled all before them. */
     private final Deque<Checkpoint.Place> places = new ArrayDeque<>();
 
-    private Arena xml = new Arena(0);
-    private Arena json = new Arena(0);
     private Checkpoint.@Nullable Place resumeFrom;
     private Checkpoint.@Nullable Place safe;
     private int member = -1;
@@ -55,7 +51,6 @@ final class FanOut {
         this.lanes = lanes;
         this.checkpoints = checkpoints;
         this.progress = progress;
-        jsonForm = spec.isJson() || spec.maxBatchBytesJSON() != null ? new JsonForm() : null;
     }
 
     /** Sends everything, or returns nothing if progress asked for a stop. However it ends, the checkpoint is current. */
@@ -138,40 +133,20 @@ final class FanOut {
         String prefixedName = records.prefixedName();
         long line = records.line();
         boolean taken = false;
-        boolean rendered = false;
+        SubJobs.SubJob subJob = null;
         for (Lane lane : lanes) {
             lane.packer().pass(index);
             boolean takes = lane.takes(localName, prefixedName);
             taken |= takes;
             if (takes && !lane.hasSettled(index)) {
-                if (!rendered) {
-                    render(records, line);
-                    rendered = true;
-                }
-                lane.packer().add(index, line, spec.isJson() ? json : xml, json.size());
+                subJob = subJob == null ? records.write() : subJob;
+                lane.packer().add(index, line, subJob.body(), subJob.jsonSize());
             }
         }
-        if (!rendered) {
+        if (subJob == null) {
             records.skip();
         }
         ignored += taken ? 0 : 1;
-    }
-
-    private void render(SubJobs records, long line) throws IOException {
-        xml = emptied(xml);
-        json = emptied(json);
-        records.write(xml);
-        // A sub-job that is too large for any batch need not be measured.
-        if (jsonForm != null && (spec.isJson() || xml.size() <= Outlet.MAX_BYTES)) {
-            jsonForm.write(xml, line, json);
-            xml = spec.isJson() ? emptied(xml) : xml;
-        }
-    }
-
-    /** The room that a huge record took is given back. */
-    private static Arena emptied(Arena arena) {
-        arena.resize(0);
-        return arena.bytes().length > 4 * Outlet.MAX_BYTES ? new Arena(0) : arena;
     }
 
     private boolean keepGoing(long offset) throws IOException {

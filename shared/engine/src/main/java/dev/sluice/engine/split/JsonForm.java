@@ -1,204 +1,256 @@
 package dev.sluice.engine.split;
 
-import com.ctc.wstx.api.WstxInputProperties;
-import com.ctc.wstx.stax.WstxInputFactory;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.engine.column.Arena;
-import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.reader.xml.Utf8;
-import java.io.ByteArrayInputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import javax.xml.stream.XMLStreamConstants;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamReader;
 
 /**
- * Rewrites a sub-job as JSON. Attributes get an {@code @}; children of one name become an array; text beside attributes
+ * Turns elements into JSON. Attributes get an {@code @}; children of one name become an array; text beside attributes
  * is {@code $}; mixed content is an array under {@code $}, in order. Every value is text.
  *
- * <p>A tree of objects would take many times a large record's size. So each element becomes JSON as it ends, and only
- * the <em>items</em> of the open elements are kept: their children and stretches of text, side by side in one buffer.
+ * <p>A tree of objects would take many times a large record's size. So each element becomes a member, {@code
+ * "name":value,}, as it ends, and only the <em>items</em> of the open elements are kept: those members and stretches of
+ * text, side by side in one buffer.
  */
 final class JsonForm {
-    private static final int MAX_ITEMS = 2_000_000;
-    private static final int TEXT_PART_CHARS = 1 << 14;
-    /** The name of an item that is text. */
-    private static final String TEXT = "";
+    private static final int MOST_NAMES = 10_000;
+    /** Room for brackets and a few escapes, so that a huge element's copy seldom has to grow. */
+    private static final int SLACK = 1 << 14;
 
-    private final WstxInputFactory factory = new WstxInputFactory();
-    private final StringBuilder escaped = new StringBuilder();
-    private final List<String> names = new ArrayList<>();
+    private static final Name TEXT = new Name("$");
+
+    private final Map<String, Name> names = new HashMap<>();
     private Arena values = new Arena(0);
-    private int[] starts = new int[16];
-    private long line;
+    private Arena spare = new Arena(0);
+    private Name[] items = new Name[16];
+    private int[] starts = new int[items.length];
+    private int[] nextOfName = new int[0];
+    private int count;
+    private Element open = new Element();
+    private Element[] stack = {open};
+    private int depth;
 
-    /** The input is our own output, which has passed the document's limits and has no DOCTYPE. */
-    JsonForm() {
-        factory.setProperty(WstxInputFactory.IS_NAMESPACE_AWARE, false);
-        factory.setProperty(WstxInputFactory.IS_COALESCING, false);
-        factory.setProperty(WstxInputFactory.SUPPORT_DTD, false);
-        factory.setProperty(WstxInputFactory.P_REPORT_CDATA, false);
-        factory.setProperty(WstxInputProperties.P_MIN_TEXT_SEGMENT, TEXT_PART_CHARS);
-        factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTE_SIZE, Integer.MAX_VALUE);
-        factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTES_PER_ELEMENT, Integer.MAX_VALUE);
-        factory.setProperty(WstxInputProperties.P_MAX_ELEMENT_DEPTH, Integer.MAX_VALUE);
+    private static final class Name {
+        final byte[] member;
+        final byte[] attribute;
+        /** While children are grouped, the earliest item of this name that has been seen; else -1. */
+        int earliest = -1;
+
+        Name(String name) {
+            member = ("\"" + name + "\":").getBytes(UTF_8);
+            attribute = ("\"@" + name + "\":\"").getBytes(UTF_8);
+        }
     }
 
-    /** Replaces what {@code out} holds. {@code recordLine} is for the message if the record is past the limit. */
-    void write(Arena xml, long recordLine, Arena out) {
-        line = recordLine;
-        values.reserve(xml.size());
-        try {
-            XMLStreamReader parser =
-                    factory.createXMLStreamReader(new ByteArrayInputStream(xml.bytes(), 0, xml.size()), "UTF-8");
-            parser.next();
-            element(parser, true, out);
-            parser.close();
-        } catch (XMLStreamException e) {
-            throw new IllegalStateException(e);
-        }
-        if (xml.size() > Outlet.MAX_BYTES) {
+    private static final class Element {
+        /** Where its opening brace stands. */
+        int brace;
+
+        int firstItem;
+        boolean hasChildren;
+        boolean hasWords;
+    }
+
+    /** Starts afresh, outside any element. */
+    void clear() {
+        if (values.bytes().length > Outlet.MAX_BYTES) {
             values = new Arena(0);
         }
+        values.resize(0);
+        count = 0;
+        depth = 0;
+        open = stack[0];
+        if (names.size() > MOST_NAMES) {
+            names.clear();
+        }
     }
 
-    /** Reads the element whose start tag the parser is on, and leaves its value alone in {@code out}. */
-    private void element(XMLStreamReader parser, boolean root, Arena out) throws XMLStreamException {
+    /** What has been written. Once the outermost element has ended, this is its member, with a comma after it. */
+    Arena written() {
+        return values;
+    }
+
+    /** The outermost element, which has ended, as a document. */
+    Arena document() {
+        if (spare.bytes().length > Outlet.MAX_BYTES) {
+            spare = new Arena(0);
+        }
+        byte[] bytes = values.bytes();
+        System.arraycopy(bytes, 0, bytes, 1, values.size() - 1);
+        bytes[0] = '{';
+        values.add('}');
+        return values;
+    }
+
+    int items() {
+        return count;
+    }
+
+    int depth() {
+        return depth;
+    }
+
+    void start(String name) {
+        open.hasChildren = true;
+        Name known = name(name);
+        addItem(known);
+        values.add(known.member);
+        if (++depth == stack.length) {
+            stack = Arrays.copyOf(stack, depth + 1);
+            stack[depth] = new Element();
+        }
+        open = stack[depth];
+        open.brace = values.size();
+        open.firstItem = count;
+        open.hasChildren = false;
+        open.hasWords = false;
+        values.add('{');
+    }
+
+    void attribute(String name, String value) {
+        attribute(name, value.toCharArray(), 0, value.length());
+    }
+
+    void attribute(String name, char[] chars, int from, int length) {
+        values.add(name(name).attribute);
         int start = values.size();
-        for (int i = 0; i < parser.getAttributeCount(); i++) {
-            values.add("\"@" + parser.getAttributeLocalName(i) + "\":\"");
-            char[] value = parser.getAttributeValue(i).toCharArray();
-            escape(value, 0, value.length);
-            values.add("\",");
+        Utf8.add(values, chars, from, length);
+        JsonText.end(values, start);
+    }
+
+    /**
+     * Adds more attributes and then a first child, both as they were written before. This child does not make the
+     * element's text mixed content.
+     */
+    void lead(byte[] attributes, String name, byte[] member) {
+        values.add(attributes);
+        addItem(name(name));
+        values.add(member);
+    }
+
+    void text(char[] chars, int from, int length) {
+        if (count == open.firstItem || items[count - 1] != TEXT) {
+            addItem(TEXT);
         }
-        int attributeBytes = values.size() - start;
-        int first = names.size();
-        // The parent element that leads a sub-job is ours, and does not make the record's own text mixed content.
-        int own = root ? first + 1 : first;
-        boolean children = false;
-        boolean words = false;
-        for (int event; (event = parser.next()) != XMLStreamConstants.END_ELEMENT; ) {
-            if (event == XMLStreamConstants.START_ELEMENT) {
-                children |= names.size() >= own;
-                addItem(parser.getLocalName());
-                element(parser, false, out);
-                values.add(out.bytes(), 0, out.size());
-            } else if (parser.isCharacters()) {
-                if (names.size() == first || !names.get(names.size() - 1).equals(TEXT)) {
-                    addItem(TEXT);
-                }
-                words |= !parser.isWhiteSpace();
-                escape(parser.getTextCharacters(), parser.getTextStart(), parser.getTextLength());
-            }
-        }
-        starts[names.size()] = values.size();
-        out.resize(0);
-        out.reserve(values.size() - start + 2 * (names.size() - first) + TEXT_PART_CHARS);
-        if (!root && !children && attributeBytes == 0) {
-            text(start, values.size(), out);
+        open.hasWords = open.hasWords || !JsonText.isSpace(chars, from, length);
+        Utf8.add(values, chars, from, length);
+    }
+
+    void end() {
+        starts[count] = values.size();
+        int content = starts[open.firstItem];
+        if (!open.hasChildren && content == open.brace + 1) {
+            values.bytes()[open.brace] = '"';
+            JsonText.end(values, content);
         } else {
-            out.add(root ? "{\"doc\":{" : "{");
-            out.add(values.bytes(), start, attributeBytes);
-            grouped(first, children && !words ? names.size() : own, out);
-            if (children && words) {
+            if (count > open.firstItem) {
+                spare.resize(0);
+                spare.reserve(values.size() - content + SLACK);
+                arrange(spare);
+                values.resize(content);
+                values.add(spare.bytes(), 0, spare.size());
+            }
+            close(values, '}');
+        }
+        count = open.firstItem;
+        open = stack[--depth];
+    }
+
+    private Name name(String name) {
+        Name known = names.get(name);
+        return known == null ? names.computeIfAbsent(name, Name::new) : known;
+    }
+
+    private void addItem(Name name) {
+        if (count + 1 == items.length) {
+            items = Arrays.copyOf(items, 2 * items.length);
+            starts = Arrays.copyOf(starts, items.length);
+        }
+        starts[count] = values.size();
+        items[count++] = name;
+    }
+
+    /** Writes the open element's items as members. */
+    private void arrange(Arena out) {
+        int first = open.firstItem;
+        if (open.hasChildren && !open.hasWords) {
+            grouped(first, count, out);
+            return;
+        }
+        int own = depth == 1 && items[first] != TEXT ? first + 1 : first;
+        grouped(first, own, out);
+        if (own < count) {
+            out.add(TEXT.member);
+            if (open.hasChildren) {
                 mixed(own, out);
-            } else if (!children && names.size() > own) {
-                out.add("\"$\":");
-                text(starts[own], values.size(), out);
-                out.add(',');
-            }
-            out.resize(out.size() - 1);
-            out.add(root ? "}}" : "}");
-        }
-        names.subList(first, names.size()).clear();
-        values.resize(start);
-    }
-
-    private void addItem(String name) {
-        if (names.size() == MAX_ITEMS) {
-            throw new BadDataException(
-                    line,
-                    String.format(
-                            Locale.ROOT,
-                            "the record has more than %,d elements and texts side by side, which is too many for JSON;"
-                                    + " split further down with 'rootNode', or use 'format: xml'",
-                            MAX_ITEMS));
-        } else if (names.size() + 1 == starts.length) {
-            starts = Arrays.copyOf(starts, 2 * starts.length);
-        }
-        starts[names.size()] = values.size();
-        names.add(name);
-    }
-
-    private void escape(char[] chars, int from, int length) {
-        int plain = from;
-        for (int at = from; at < from + length; at++) {
-            char next = chars[at];
-            if (next < ' ' || next == '"' || next == '\\' || Character.isSurrogate(next)) {
-                Utf8.add(values, chars, plain, at - plain);
-                escape(String.valueOf(next));
-                plain = at + 1;
+            } else {
+                copyText(own, out);
             }
         }
-        Utf8.add(values, chars, plain, from + length - plain);
     }
 
-    /** Long text comes in parts, and one may end between the halves of a character. */
-    private void escape(String text) {
-        JsonStringEncoder.getInstance().quoteAsString(text, escaped);
-        if (escaped.isEmpty() || !Character.isHighSurrogate(escaped.charAt(escaped.length() - 1))) {
-            values.add(escaped.toString());
-            escaped.setLength(0);
-        }
-    }
-
-    /** Writes the children among these items as members, each followed by a comma, in the order that names first come. */
+    /** Writes the children among these items in the order that their names first come. */
     private void grouped(int from, int to, Arena out) {
-        Map<String, Integer> earliest = new HashMap<>();
-        int[] nextOfName = new int[to - from];
+        if (nextOfName.length < to) {
+            nextOfName = new int[items.length];
+        }
         for (int item = to - 1; item >= from; item--) {
-            Integer later = earliest.put(names.get(item), item);
-            nextOfName[item - from] = later == null ? to : later;
+            if (items[item] != TEXT) {
+                nextOfName[item] = items[item].earliest;
+                items[item].earliest = item;
+            }
         }
         for (int item = from; item < to; item++) {
-            String name = names.get(item);
-            if (!name.equals(TEXT) && earliest.remove(name) != null) {
-                boolean repeats = nextOfName[item - from] < to;
-                out.add("\"" + name + (repeats ? "\":[" : "\":"));
-                for (int child = item; child < to; child = nextOfName[child - from]) {
-                    child(child, out);
-                    out.add(repeats && nextOfName[child - from] == to ? "]," : ",");
+            Name name = items[item];
+            if (name.earliest != item) {
+                continue;
+            }
+            name.earliest = -1;
+            if (nextOfName[item] < 0) {
+                copy(item, 0, out);
+            } else {
+                out.add(name.member);
+                out.add('[');
+                for (int child = item; child >= 0; child = nextOfName[child]) {
+                    copy(child, name.member.length, out);
                 }
+                close(out, ']');
             }
         }
     }
 
     private void mixed(int from, Arena out) {
-        out.add("\"$\":[");
-        for (int item = from; item < names.size(); item++) {
-            if (names.get(item).equals(TEXT)) {
-                text(starts[item], starts[item + 1], out);
+        out.add('[');
+        for (int item = from; item < count; item++) {
+            if (items[item] == TEXT) {
+                copyText(item, out);
             } else {
-                out.add("{\"" + names.get(item) + "\":");
-                child(item, out);
-                out.add('}');
+                out.add('{');
+                copy(item, 0, out);
+                close(out, '}');
             }
-            out.add(item + 1 < names.size() ? "," : "],");
         }
+        close(out, ']');
     }
 
-    private void child(int item, Arena out) {
-        out.add(values.bytes(), starts[item], starts[item + 1] - starts[item]);
+    private void copy(int item, int skipped, Arena out) {
+        out.add(values.bytes(), starts[item] + skipped, starts[item + 1] - starts[item] - skipped);
     }
 
-    private void text(int from, int to, Arena out) {
+    private void copyText(int item, Arena out) {
         out.add('"');
-        out.add(values.bytes(), from, to - from);
-        out.add('"');
+        int start = out.size();
+        copy(item, 0, out);
+        JsonText.end(out, start);
+    }
+
+    /** Puts a closing bracket before the last comma. */
+    private static void close(Arena out, char bracket) {
+        out.bytes()[out.size() - 1] = (byte) bracket;
+        out.add(',');
     }
 }

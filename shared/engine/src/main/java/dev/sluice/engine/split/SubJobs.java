@@ -16,12 +16,14 @@ import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import javax.xml.stream.XMLStreamConstants;
 import org.codehaus.stax2.XMLStreamReader2;
 import org.jspecify.annotations.Nullable;
 
 /** Walks one document from record to record. After {@link #next}, call either {@link #write} or {@link #skip}. */
 final class SubJobs implements Closeable {
+    private static final byte[] DOC = "<doc".getBytes(UTF_8);
     private static final byte[] END = "</doc>".getBytes(UTF_8);
 
     private final SplitSpec spec;
@@ -31,13 +33,18 @@ final class SubJobs implements Closeable {
     private final Markup markup;
     private final Ancestors ancestors = new Ancestors();
     private final Envelope envelope;
+    private final @Nullable JsonSubJob json;
     /** The names that were met at the deepest step of the path that was reached, for advice. */
     private final Set<String> passed = new LinkedHashSet<>();
 
+    private Arena xml = new Arena(0);
     private int deepest;
     private long resumedLine;
     private long lineShift;
     private long ignored;
+
+    /** A sub-job in the feed's format, valid until the next. Its JSON size is 0 unless that may close a batch. */
+    record SubJob(Arena body, int jsonSize) {}
 
     SubJobs(Member member, Feed feed, SplitSpec spec, Checkpoint.@Nullable Place from) throws IOException {
         this.spec = spec;
@@ -47,7 +54,8 @@ final class SubJobs implements Closeable {
         resumedLine = from == null ? 0 : from.line();
         parser = reader.parser();
         markup = new Markup(reader);
-        envelope = new Envelope(reader, markup, ancestors, member);
+        envelope = new Envelope(reader, ancestors, member);
+        json = spec.isJson() || spec.maxBatchBytesJSON() != null ? new JsonSubJob(reader) : null;
     }
 
     /** Moves to the next record's start tag; false at the end of the document. */
@@ -154,11 +162,41 @@ final class SubJobs implements Closeable {
     }
 
     /** Writes the record as a sub-job. */
-    void write(Arena out) throws IOException {
-        markup.content(out, envelope.open(out));
-        out.add(END);
+    SubJob write() throws IOException {
+        Envelope.Head head = envelope.head();
+        JsonSubJob form = json;
+        if (form == null) {
+            writeXml(head, event -> {});
+            return new SubJob(xml, 0);
+        }
+        form.begin(head);
+        if (spec.isJson()) {
+            while (form.take(reader.next())) {
+                // The form follows the reader.
+            }
+            Arena body = form.finish();
+            return new SubJob(body, body.size());
+        }
+        // A sub-job that is too large for any batch need not be measured.
+        writeXml(head, event -> {
+            if (xml.size() <= 2 * Outlet.MAX_BYTES) {
+                form.take(event);
+            }
+        });
+        return new SubJob(xml, xml.size() <= Outlet.MAX_BYTES ? form.finish().size() : 0);
+    }
+
+    private void writeXml(Envelope.Head head, IntConsumer follower) throws IOException {
+        // The room that a huge record took is given back.
+        xml = xml.bytes().length > 4 * Outlet.MAX_BYTES ? new Arena(0) : xml;
+        xml.resize(0);
+        xml.add(DOC);
+        markup.attributes(xml, head.displaced);
+        xml.add(head.xml);
+        markup.content(xml, head.namespaces, follower);
+        xml.add(END);
         if (Boolean.FALSE.equals(spec.document().cleanse()) && "1.1".equals(parser.getVersion())) {
-            refuseControls(out);
+            refuseControls(xml);
         }
     }
 

@@ -68,7 +68,7 @@ final class InlineSchemas {
         }
         String namespace = Objects.toString(parser.getAttributeValue("", "targetNamespace"), "");
         Arena content = new Arena(1 << 12);
-        new Markup(reader).content(content, scope);
+        new Markup(reader).content(content, scope, event -> {});
         texts.add(new Text(namespace, xsd + ">" + content.text(0, content.size()) + "</" + tag + ">\n"));
         return true;
     }

@@ -2,6 +2,7 @@ package dev.sluice.engine.reader.xml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.engine.column.Words;
 import java.util.Arrays;
 import java.util.List;
 
@@ -63,12 +64,31 @@ final class Cleanser {
 
     /** Where the first forbidden character in a range starts, or else {@code to}. There is text up to {@code end}. */
     int find(byte[] text, int from, int to, int end) {
-        for (int at = from; at < to; at++) {
+        for (int at = from; (at = section == Section.NONE ? skipPlain(text, at, to) : at) < to; at++) {
             if (NOTABLE[text[at] & 0xFF] && (length = inspect(text, at, end)) > 0) {
                 return at;
             }
         }
         length = 0;
+        return to;
+    }
+
+    /**
+     * Passes over what cannot be forbidden or open a section, a word at a time. A reference or an opening has its second
+     * character among {@code !#?}.
+     */
+    private static int skipPlain(byte[] text, int from, int to) {
+        for (int at = from; at < to; at += Long.BYTES) {
+            long word = Words.getLong(text, at);
+            long next = Words.getLong(text, at + 1);
+            long found = Words.matches(next | Words.repeat('!' ^ '#'), Words.repeat('#'))
+                    | Words.matches(next, Words.repeat('?'))
+                    | Words.matches(word, Words.repeat(0xEF))
+                    | Words.matches(word & Words.repeat(0xE0), 0) & ~Words.matches(word, Words.repeat('\n'));
+            if (found != 0) {
+                return at + (Long.numberOfTrailingZeros(found) >>> 3);
+            }
+        }
         return to;
     }
 

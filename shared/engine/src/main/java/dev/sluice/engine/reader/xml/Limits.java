@@ -3,7 +3,7 @@ package dev.sluice.engine.reader.xml;
 import java.util.Locale;
 
 /** What a document may not exceed. Each is above what real files need, and fits a small heap. */
-final class Limits {
+public final class Limits {
     static final int DEPTH = 1_000;
     static final int ATTRIBUTES = 10_000;
     /** Bytes in one value. The parser holds an element's text to as many characters. */
@@ -11,7 +11,7 @@ final class Limits {
     /** Characters in one tag with its attributes, one comment or one DOCTYPE, which the parser holds whole. */
     static final int TAG = 8_000_000;
     /** Bytes that one row, or one element kept as XML, may hold. */
-    static final int ROW = 40_000_000;
+    public static final int ROW = 40_000_000;
 
     /** Bytes that a piece may run past its limit for want of a place to end. A stream holds them all until it does. */
     static final int OVERRUN = 100_000_000;
@@ -24,7 +24,7 @@ final class Limits {
 
     private Limits() {}
 
-    static String number(long value) {
+    public static String number(long value) {
         return String.format(Locale.ROOT, "%,d", value);
     }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import javax.xml.stream.XMLStreamConstants;
 import org.codehaus.stax2.XMLStreamReader2;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Markup {
     private static final long ESCAPED_IN_TEXT = 1L << '&' | 1L << '<' | 1L << '>' | 1L << '\r';
     private static final long ESCAPED_IN_ATTRIBUTE = ESCAPED_IN_TEXT | 1L << '"' | 1L << '\n' | 1L << '\t';
+    private static final IntConsumer NOBODY = event -> {};
     private static final byte[] XMLNS = " xmlns".getBytes(UTF_8);
     private static final byte[][] REFERENCES = IntStream.range(0, Long.SIZE)
             .mapToObj(code -> reference(code).getBytes(UTF_8))
@@ -44,27 +46,35 @@ public final class Markup {
     /** Writes the element whose start tag the reader is on, and leaves the reader on its end tag. */
     public void element(Arena out) throws IOException {
         bindings.clear();
-        write(out, XMLStreamConstants.START_ELEMENT, true);
+        write(out, XMLStreamConstants.START_ELEMENT, true, NOBODY);
     }
 
     /**
      * The same for the element's content, without its own tags. Where it can, it copies the content as it was written.
      *
      * @param declared every namespace in scope, by prefix, which the caller declares around the output
+     * @param follower hears of each event, up to the element's end
      */
-    public void content(Arena out, Map<String, String> declared) throws IOException {
-        Tape tape = reader.input().tape();
-        if (tape == null || reader.hasDoctype() || "1.1".equals(parser.getVersion())) {
-            rewriteContent(out, declared);
+    public void content(Arena out, Map<String, String> declared, IntConsumer follower) throws IOException {
+        Tape tape = tape();
+        if (tape == null) {
+            rewriteContent(out, declared, follower);
         } else {
-            copyContent(tape, out);
+            copyContent(tape, out, follower);
         }
+    }
+
+    /** The document as it was written, if a part of that means the same in a document of its own. */
+    private @Nullable Tape tape() {
+        return reader.hasDoctype() || "1.1".equals(parser.getVersion())
+                ? null
+                : reader.input().tape();
     }
 
     /** Writes mixed content as XML, or as plain text if it has no tags and cannot be mistaken for XML. */
     void mixedContent(Arena out) throws IOException {
         int start = out.size();
-        rewriteContent(out, Map.of());
+        rewriteContent(out, Map.of(), NOBODY);
         String xml = out.text(start, out.size());
         if (xml.indexOf('&') >= 0 && xml.indexOf('<') < 0) {
             String text = unescape(xml);
@@ -73,11 +83,12 @@ public final class Markup {
         }
     }
 
-    private void copyContent(Tape tape, Arena out) throws IOException {
+    private void copyContent(Tape tape, Arena out, IntConsumer follower) throws IOException {
         int start = out.size();
         tape.start(reader.endOffset(), out);
         for (int depth = 1; depth > 0; ) {
             int event = reader.next();
+            follower.accept(event);
             depth += event == XMLStreamConstants.START_ELEMENT ? 1 : event == XMLStreamConstants.END_ELEMENT ? -1 : 0;
             checkSize(out.size() - start);
         }
@@ -98,19 +109,33 @@ public final class Markup {
         }
     }
 
-    private void rewriteContent(Arena out, Map<String, String> declared) throws IOException {
+    private void rewriteContent(Arena out, Map<String, String> declared, IntConsumer follower) throws IOException {
         bindings.clear();
         declared.forEach(this::bind);
-        write(out, reader.next(), false);
+        write(out, reader.next(), false, follower);
     }
 
-    /** Writes the current start tag's attributes, each after a space, without its namespace declarations. */
-    public void attributes(Arena out) {
+    /**
+     * Writes the current start tag's attributes, each after a space, without its namespace declarations. Where it can, it
+     * copies them as they were written.
+     *
+     * @param skipped the place of one to leave out, or -1
+     */
+    public void attributes(Arena out, int skipped) throws IOException {
+        Tape tape = skipped < 0 && parser.getNamespaceCount() == 0 ? tape() : null;
+        if (tape == null || !tape.copyAttributes(reader.startOffset(), reader.endOffset(), out)) {
+            rewriteAttributes(out, skipped);
+        }
+    }
+
+    private void rewriteAttributes(Arena out, int skipped) {
         for (int i = 0; i < parser.getAttributeCount(); i++) {
-            out.add(' ');
-            name(out, parser.getAttributePrefix(i), parser.getAttributeLocalName(i));
-            values.select(i);
-            quoted(out, values.chars, values.from, values.length);
+            if (i != skipped) {
+                out.add(' ');
+                name(out, parser.getAttributePrefix(i), parser.getAttributeLocalName(i));
+                values.select(i);
+                quoted(out, values.chars, values.from, values.length);
+            }
         }
     }
 
@@ -146,10 +171,11 @@ public final class Markup {
         return text == null ? "" : text;
     }
 
-    private void write(Arena out, int first, boolean ownTags) throws IOException {
+    private void write(Arena out, int first, boolean ownTags, IntConsumer follower) throws IOException {
         int start = out.size();
         int depth = 0;
         for (int event = first; ; event = reader.next()) {
+            follower.accept(event);
             switch (event) {
                 case XMLStreamConstants.START_ELEMENT -> {
                     scopes[depth++] = bindings.size();
@@ -187,7 +213,7 @@ public final class Markup {
                 require(out, prefix, parser.getAttributeNamespace(i));
             }
         }
-        attributes(out);
+        rewriteAttributes(out, -1);
         out.add('>');
     }
 

@@ -8,6 +8,9 @@ final class Tape {
     /** The parser may carry a few characters over from one read to the next. */
     private static final int OVERLAP = 64;
 
+    /** A tag of up to this length is always on the tape, wherever the reads fall. */
+    private static final int WHOLE_TAG = 1 << 12;
+
     private char[] chars = new char[0];
     private int length;
     /** The offset of the first character kept. */
@@ -18,14 +21,31 @@ final class Tape {
 
     /** Takes what the parser is given next. */
     void add(char[] more, int from, int count) {
-        int kept = Math.min(OVERLAP, length);
-        copyUpTo(first + length - kept);
-        char[] target = kept + count > chars.length ? new char[OVERLAP + count] : chars;
+        copyUpTo(first + length - Math.min(OVERLAP, length));
+        int kept = Math.min(OVERLAP + WHOLE_TAG, length);
+        char[] target = kept + count > chars.length ? new char[OVERLAP + WHOLE_TAG + count] : chars;
         System.arraycopy(chars, length - kept, target, 0, kept);
         System.arraycopy(more, from, target, kept, count);
         chars = target;
         first += length - kept;
         length = kept + count;
+    }
+
+    /** Copies what follows the name in the start tag that has just been read, unless the tag is too long. */
+    boolean copyAttributes(long tagStart, long tagEnd, Arena into) {
+        if (tagEnd - tagStart > WHOLE_TAG) {
+            return false;
+        }
+        int to = (int) (tagEnd - first) - 1;
+        while (chars[to - 1] == '/' || chars[to - 1] <= ' ') {
+            to--;
+        }
+        int from = (int) (tagStart - first);
+        while (from < to && chars[from] > ' ') {
+            from++;
+        }
+        Utf8.add(into, chars, from, to - from);
+        return true;
     }
 
     void start(long offset, Arena into) {

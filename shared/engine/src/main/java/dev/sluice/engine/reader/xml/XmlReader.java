@@ -97,7 +97,12 @@ public final class XmlReader implements Closeable {
     }
 
     DocumentChars.Mark locateTag() throws IOException {
-        return input.locate(parser.getStartingCharOffset());
+        return input.locate(startOffset());
+    }
+
+    /** The character offset at which the current tag starts. */
+    long startOffset() {
+        return parser.getStartingCharOffset();
     }
 
     /** The character offset at which the current tag ends. */
