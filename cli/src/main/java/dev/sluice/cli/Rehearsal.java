@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -14,7 +15,7 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     /** Takes the folder of examples. */
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, GeneralSecurityException {
         Terminal silent = Terminal.of(
                 InputStream.nullInputStream(), OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
         Path out = Files.createTempDirectory("sluice");
@@ -37,6 +38,7 @@ public final class Rehearsal {
                 }
             }
         }
+        S3Rehearsal.run();
     }
 
     private static boolean isData(Path file) {

@@ -21,6 +21,9 @@ import software.amazon.awssdk.services.s3.model.GetObjectResponse;
  */
 final class RangedBytes implements Bytes {
     private static final int RANGE_BYTES = Runtime.getRuntime().maxMemory() < 1L << 30 ? 4 << 20 : 8 << 20;
+    /** A large object's first range is short, since a look at its head, as for a preview, needs no more. */
+    private static final int HEAD_BYTES = 5 << 18;
+
     private static final int AHEAD = 4;
     private static final int KEPT = 2 * AHEAD;
 
@@ -30,6 +33,9 @@ final class RangedBytes implements Bytes {
     private final Store store;
     private final S3Store.Target target;
     private final Stored object;
+
+    /** How much shorter the first range is than the others. */
+    private final int shortening;
 
     /** By index, the least recently read first. */
     private final Map<Long, Calls.Pending<byte[]>> ranges = new LinkedHashMap<>(2 * KEPT, 1, true);
@@ -41,14 +47,16 @@ final class RangedBytes implements Bytes {
         this.store = store;
         this.target = target;
         this.object = object;
+        shortening = object.size() > 2L * RANGE_BYTES ? RANGE_BYTES - HEAD_BYTES : 0;
     }
 
     @Override
     public int read(long position, byte[] into, int offset, int length) throws IOException {
         int wanted = (int) Math.max(0, Math.min(length, object.size() - position));
         for (int done = 0; done < wanted; ) {
-            byte[] range = range((position + done) / RANGE_BYTES).get();
-            int from = (int) ((position + done) % RANGE_BYTES);
+            long index = indexAt(position + done);
+            byte[] range = range(index).get();
+            int from = (int) (position + done - startOf(index));
             int count = Math.min(wanted - done, range.length - from);
             System.arraycopy(range, from, into, offset + done, count);
             done += count;
@@ -56,10 +64,18 @@ final class RangedBytes implements Bytes {
         return wanted;
     }
 
+    private long indexAt(long position) {
+        return (position + shortening) / RANGE_BYTES;
+    }
+
+    private long startOf(long index) {
+        return Math.min(object.size(), Math.max(0, index * RANGE_BYTES - shortening));
+    }
+
     private synchronized Calls.Pending<byte[]> range(long index) {
         Calls.Pending<byte[]> range = fetched(index);
         for (long next = index + 1;
-                index == latest + 1 && next <= index + AHEAD && next * RANGE_BYTES < object.size();
+                index == latest + 1 && next <= index + AHEAD && startOf(next) < object.size();
                 next++) {
             fetched(next);
         }
@@ -71,17 +87,18 @@ final class RangedBytes implements Bytes {
     }
 
     private Calls.Pending<byte[]> fetched(long index) {
-        return ranges.computeIfAbsent(index, absent -> Calls.start(store, () -> fetch(index * RANGE_BYTES)));
+        return ranges.computeIfAbsent(
+                index, absent -> Calls.start(store, () -> fetch(startOf(index), startOf(index + 1))));
     }
 
-    private byte[] fetch(long start) throws IOException {
-        ByteBuffer range = ByteBuffer.allocate((int) Math.min(RANGE_BYTES, object.size() - start));
+    private byte[] fetch(long start, long end) throws IOException {
+        ByteBuffer range = ByteBuffer.allocate((int) (end - start));
         for (int drops = 0; range.hasRemaining(); ) {
             if (closed) {
                 throw new InterruptedIOException(target.address() + " is closed");
             }
             int before = range.position();
-            ResponseInputStream<GetObjectResponse> body = request(start + before, start + range.capacity());
+            ResponseInputStream<GetObjectResponse> body = request(start + before, end);
             try (body) {
                 fill(range, body);
             } catch (IOException | UncheckedIOException | software.amazon.awssdk.core.exception.SdkException e) {
@@ -118,7 +135,7 @@ final class RangedBytes implements Bytes {
 
     @Override
     public synchronized void release(long position) {
-        ranges.keySet().removeIf(index -> index < position / RANGE_BYTES);
+        ranges.keySet().removeIf(index -> index < indexAt(position));
     }
 
     @Override

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 public record XmlSpec(
         Position position,
 
-        @Doc("The XSD, relative to the feed. Default: the document's inline schema, else one that is inferred.")
+        @Doc(
+                "The XSD's path: absolute, or relative to the feed. Default: the document's inline schema, else one that is inferred.")
         @Nullable
         String schema,
 
