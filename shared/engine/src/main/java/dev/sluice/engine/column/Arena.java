@@ -6,11 +6,29 @@ import java.util.Arrays;
 
 /** A growing byte buffer that always has {@link Words#PADDING} spare bytes. Offsets stay valid as it grows. */
 public final class Arena {
+    private static final byte[] NOTHING = {};
+
     private byte[] bytes;
     private int size;
 
     public Arena(int capacity) {
         bytes = new byte[capacity + Words.PADDING];
+    }
+
+    private Arena(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    /** An arena on a spare array, which {@link #recycle} gives back. */
+    public static Arena spare(int capacity) {
+        return new Arena(Spares.BYTES.take(capacity + Words.PADDING));
+    }
+
+    /** Gives up the content, which nothing may refer to any more. */
+    public void recycle() {
+        Spares.BYTES.give(bytes, bytes.length);
+        bytes = NOTHING;
+        size = 0;
     }
 
     /** The backing array, valid until the arena next grows. */

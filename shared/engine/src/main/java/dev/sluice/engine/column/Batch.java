@@ -11,4 +11,11 @@ public record Batch(int rows, List<Column> columns) {
         }
         return bytes;
     }
+
+    /** Gives the memory to later batches. This one must not be used again. */
+    public void recycle() {
+        for (Column column : columns) {
+            column.recycle();
+        }
+    }
 }

@@ -4,13 +4,16 @@ import java.util.Arrays;
 
 /** Byte strings, each after its four-byte length. That is Parquet's plain encoding, so a page is one copy. */
 public final class BinaryValues implements Values {
+    private static final int[] NOTHING = {};
+
     private final Arena content;
     private int[] offsets;
     private int count;
 
     public BinaryValues(int capacity, int bytes) {
-        content = new Arena(bytes + capacity * Integer.BYTES);
-        offsets = new int[capacity + 1];
+        content = Arena.spare(bytes + capacity * Integer.BYTES);
+        offsets = Spares.INTS.take(capacity + 1);
+        offsets[0] = 0;
     }
 
     /** The padded backing array. */
@@ -115,5 +118,12 @@ public final class BinaryValues implements Values {
     public void truncate(int newCount) {
         count = newCount;
         content.resize(offsets[count]);
+    }
+
+    @Override
+    public void recycle() {
+        content.recycle();
+        Spares.INTS.give(offsets, offsets.length);
+        offsets = NOTHING;
     }
 }

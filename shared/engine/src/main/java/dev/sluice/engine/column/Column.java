@@ -46,6 +46,13 @@ public record Column(BitSet present, Values values, int @Nullable [] listSizes, 
                 + (listSizes == null ? 0 : 4L * listSizes.length);
     }
 
+    /** Constant and all-null columns may be shared, so they stay. */
+    void recycle() {
+        if (!constant && this != NO_BYTES && this != NO_NUMBERS) {
+            values.recycle();
+        }
+    }
+
     /** This column of {@code rows} rows without the given ones. It takes over the values, so this one is spent. */
     public Column without(BitSet removed, int rows) {
         if (present.isEmpty()) {

@@ -4,11 +4,13 @@ import java.util.Arrays;
 
 /** Values that each fit a {@code long}. */
 public final class NumberValues implements Values {
+    private static final long[] NOTHING = {};
+
     private long[] numbers;
     private int count;
 
     public NumberValues(int capacity) {
-        numbers = new long[capacity];
+        numbers = Spares.LONGS.take(capacity);
     }
 
     /** The backing array. A writer may fill it up to the capacity it asked for, and then call {@link #truncate}. */
@@ -41,5 +43,11 @@ public final class NumberValues implements Values {
     @Override
     public void truncate(int newCount) {
         count = newCount;
+    }
+
+    @Override
+    public void recycle() {
+        Spares.LONGS.give(numbers, numbers.length);
+        numbers = NOTHING;
     }
 }

@@ -15,4 +15,7 @@ public sealed interface Values permits NumberValues, BinaryValues {
     void moveDown(int from, int to, int count);
 
     void truncate(int count);
+
+    /** Gives the memory to {@link Spares}. The values must not be used again. */
+    void recycle();
 }

@@ -32,6 +32,11 @@ public final class Words {
         INTS.set(bytes, at, value);
     }
 
+    /** The high bits of a word's eight bytes, side by side. The multiplication gathers them in the top byte. */
+    public static long highBits(long word) {
+        return (word & HIGH_BITS) * 0x0002040810204081L >>> 56;
+    }
+
     /** The first {@code length} bytes at a place, with the rest of the word zero. */
     public static long getPrefix(byte[] bytes, int at, int length) {
         long word = getLong(bytes, at);

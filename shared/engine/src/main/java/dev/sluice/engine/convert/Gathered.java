@@ -39,26 +39,24 @@ final class Gathered {
     }
 
     private void gatherPresent(Slices slices, int field) {
-        if (!copyAll(slices.bounds, 2 * field, 2 * slices.width, slices.rows)) {
+        count = slices.rows;
+        System.arraycopy(slices.bounds, slices.cell(0, field), bounds, 0, 2 * count);
+        if (sumLengths()) {
+            System.arraycopy(ordinals, 0, rows, 0, count);
+        } else {
             dropNulls();
         }
     }
 
-    /** Copies every row's range, and returns whether none was null. */
-    private boolean copyAll(int[] source, int first, int stride, int rowCount) {
-        int[] target = bounds;
+    /** Returns whether no value is null. */
+    private boolean sumLengths() {
+        int[] ranges = bounds;
         int starts = 0;
         int total = 0;
-        for (int row = 0, at = first; row < rowCount; row++, at += stride) {
-            int from = source[at];
-            int to = source[at + 1];
-            target[2 * row] = from;
-            target[2 * row + 1] = to;
-            starts |= from;
-            total += to - from;
+        for (int at = 0, end = 2 * count; at < end; at += 2) {
+            starts |= ranges[at];
+            total += ranges[at + 1] - ranges[at];
         }
-        System.arraycopy(ordinals, 0, rows, 0, rowCount);
-        count = rowCount;
         bytes = total;
         return starts >= 0;
     }
@@ -92,7 +90,7 @@ final class Gathered {
 
     private void gatherAll(Slices slices, int field) {
         for (int row = 0; row < slices.rows; row++) {
-            int at = 2 * (row * slices.width + field);
+            int at = slices.cell(row, field);
             boolean absent = field < 0 || slices.bounds[at] < 0;
             add(row, absent ? 0 : slices.bounds[at], absent ? 0 : slices.bounds[at + 1]);
         }
@@ -100,8 +98,8 @@ final class Gathered {
 
     private void gatherItems(Slices slices, int field) {
         for (int row = 0; field >= 0 && row < slices.rows; row++) {
-            int at = slices.bounds[2 * (row * slices.width + field)];
-            int end = slices.bounds[2 * (row * slices.width + field) + 1];
+            int at = slices.bounds[slices.cell(row, field)];
+            int end = slices.bounds[slices.cell(row, field) + 1];
             present.set(row, at >= 0);
             while (at >= 0 && at < end) {
                 int from = at + Integer.BYTES;

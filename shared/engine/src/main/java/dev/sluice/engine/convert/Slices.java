@@ -1,7 +1,6 @@
 package dev.sluice.engine.convert;
 
 import dev.sluice.engine.column.Arena;
-import java.util.Arrays;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -13,13 +12,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Slices {
     public static final int NULL = -1;
+    private static final int LINE_INTS = 16;
     private static final int CELLS = 1 << 14;
     private static final int MOST_CELLS = 1 << 18;
 
     public final Arena arena;
     public final int width;
     public final int capacity;
-    /** Start and end of each field, at {@code 2 * (row * width + field)}. */
+    /** How far apart the cells of a row are. It is an odd number of cache lines, so that they do not evict each other. */
+    public final int stride;
+    /** Start and end of each field, at its {@link #cell}. A column's cells lie side by side. */
     public final int[] bounds;
     /** The line on which each row starts, counted from 1 at the start of the piece. */
     public final long[] lines;
@@ -46,7 +48,8 @@ public final class Slices {
         this.arena = arena;
         this.width = width;
         this.capacity = capacity;
-        bounds = new int[2 * width * capacity];
+        stride = capacity < LINE_INTS ? 2 * capacity : (Math.floorDiv(2 * capacity - 1, LINE_INTS) + 1 | 1) * LINE_INTS;
+        bounds = new int[width * stride];
         lines = new long[capacity];
         raw = new int[2 * capacity];
     }
@@ -76,14 +79,24 @@ public final class Slices {
 
     /** Adds a row of nulls and returns its index. */
     public int addRow(long line) {
-        Arrays.fill(bounds, 2 * rows * width, 2 * (rows + 1) * width, NULL);
+        setNulls(rows);
         lines[rows] = line;
         return rows++;
     }
 
+    public int cell(int row, int field) {
+        return 2 * row + field * stride;
+    }
+
     public void set(int row, int field, int from, int to) {
-        bounds[2 * (row * width + field)] = from;
-        bounds[2 * (row * width + field) + 1] = to;
+        bounds[cell(row, field)] = from;
+        bounds[cell(row, field) + 1] = to;
+    }
+
+    public void setNulls(int row) {
+        for (int field = 0; field < width; field++) {
+            set(row, field, NULL, NULL);
+        }
     }
 
     /** Appends text to the arena and makes it a field. */

@@ -104,7 +104,7 @@ public final class TableConverter {
 
     private static void copyField(Slices source, int row, int planned, Slices target, int targetRow) {
         int field = source.fieldOf(planned);
-        int at = 2 * (row * source.width + field);
+        int at = source.cell(row, field);
         if (field >= 0 && source.bounds[at] >= 0) {
             int from = target.arena.size();
             target.arena.add(source.arena.bytes(), source.bounds[at], source.bounds[at + 1] - source.bounds[at]);

@@ -56,13 +56,16 @@ final class RowEvidence implements FlatScan.Observer {
     }
 
     @Override
-    public void rows(int table, Slices slices, int[] fields, Fault.@Nullable Code[] faults) {
+    public void rows(int table, Slices slices, int[] binding, Fault.@Nullable Code[] faults) {
+        // How far each column's cell is from its row's first, or below 0.
+        int[] fields = binding.clone();
+        Arrays.setAll(fields, column -> binding[column] * slices.stride);
         byte[] data = slices.arena.bytes();
         int[] bounds = slices.bounds;
         int[] whole = new int[slices.rows];
         int count = 0;
         for (int row = 0; row < slices.rows; row++) {
-            int at = 2 * row * slices.width;
+            int at = slices.cell(row, 0);
             findEscapedQuote(data, slices.raw[2 * row], slices.raw[2 * row + 1]);
             endsWithTotal = faults[row] == null
                     && full.length > 1
@@ -82,7 +85,7 @@ final class RowEvidence implements FlatScan.Observer {
         rows += slices.rows;
         for (int column = 0; column < full.length; column++) {
             for (int i = 0; fields[column] >= 0 && i < count && !full[column].isText(); i++) {
-                add(full[column], column, data, bounds, whole[i] + 2 * fields[column]);
+                add(full[column], column, data, bounds, whole[i] + fields[column]);
             }
         }
     }
@@ -90,7 +93,7 @@ final class RowEvidence implements FlatScan.Observer {
     private void addRow(TypeEvidence[] columns, int first, byte[] data, int[] bounds, int row, int[] fields) {
         for (int column = first; column < columns.length; column++) {
             if (fields[column] >= 0) {
-                add(columns[column], column, data, bounds, row + 2 * fields[column]);
+                add(columns[column], column, data, bounds, row + fields[column]);
             }
         }
     }
@@ -108,10 +111,10 @@ final class RowEvidence implements FlatScan.Observer {
     private boolean isHeader(byte[] data, int[] bounds, int row, int[] fields) {
         int names = 0;
         for (int column = 0; column < header.size(); column++) {
-            int from = fields[column] < 0 ? -1 : bounds[row + 2 * fields[column]];
+            int from = fields[column] < 0 ? -1 : bounds[row + fields[column]];
             if (from >= 0) {
                 byte[] name = header.get(column);
-                int to = bounds[row + 2 * fields[column] + 1];
+                int to = bounds[row + fields[column] + 1];
                 if (to - from != name.length || !Arrays.equals(data, from, to, name, 0, name.length)) {
                     return false;
                 }

@@ -69,10 +69,16 @@ public final class TableSink<G> {
 
     Encoding<G> encodePending(Workers workers) {
         List<Batch> batches = pending;
-        Encoding<G> encoding = new Encoding<>(this, workers.submit(() -> format.encode(batches)), pendingBytes);
+        Encoding<G> encoding = new Encoding<>(this, workers.submit(() -> encode(batches)), pendingBytes);
         pending = new ArrayList<>();
         pendingBytes = 0;
         return encoding;
+    }
+
+    private G encode(List<Batch> batches) throws IOException {
+        G group = format.encode(batches);
+        batches.forEach(Batch::recycle);
+        return group;
     }
 
     private void write(G group) throws IOException {

@@ -5,7 +5,6 @@ import dev.sluice.engine.convert.PieceOutput;
 import dev.sluice.engine.convert.Slices;
 import dev.sluice.engine.convert.Tally;
 import dev.sluice.engine.fault.BadDataException;
-import java.util.Arrays;
 
 /** Where the rows of a piece go: to conversion, or to an inference that only looks at them. */
 interface Destination {
@@ -33,7 +32,7 @@ interface Destination {
                 throw new BadDataException(slices.lines[row], fault.message() + ", and onError is fail");
             }
             // Its fields are out of place, so they are not converted or counted. The raw row has them all.
-            Arrays.fill(slices.bounds, 2 * row * slices.width, 2 * (row + 1) * slices.width, Slices.NULL);
+            slices.setNulls(row);
             slices.reject(row, fault);
         }
 

@@ -59,7 +59,7 @@ final class FixedScanner extends RecordScanner {
             long found = 0;
             for (int at = 0; at < length; at += Long.BYTES) {
                 long word = Words.getLong(data, from + at);
-                found |= Landmarks.highBits(word & ~(word << 1)) << at;
+                found |= Words.highBits(word & ~(word << 1)) << at;
             }
             for (found &= -1L >>> -length; found != 0; found &= found - 1) {
                 if (continuationCount == continuations.length) {
@@ -129,7 +129,7 @@ final class FixedScanner extends RecordScanner {
         FixedField[] fields = rows.shape.layout().fields();
         byte[] data = window.data();
         int[] bounds = rows.slices.bounds;
-        int cell = 2 * row * rows.slices.width;
+        int cell = rows.slices.cell(row, 0);
         int empty = rows.emptyPlain;
         int length = length();
         int offset = 0;
@@ -144,7 +144,7 @@ final class FixedScanner extends RecordScanner {
                 bounds[cell] = from | empty & (to - from - 1) >> 31;
                 bounds[cell + 1] = to;
             }
-            cell += 2;
+            cell += rows.slices.stride;
         }
     }
 

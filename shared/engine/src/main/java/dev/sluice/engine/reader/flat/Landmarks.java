@@ -10,25 +10,28 @@ import java.util.Arrays;
 final class Landmarks {
     /** How many bytes {@link #from} covers. */
     static final int SPAN = 56;
-    /** One more than CR, so that a single subtraction finds both line ends. */
-    private static final long CONTROLS = Words.repeat('\r' + 1);
-    /** Multiplying by this gathers the high bits of eight bytes into the top one. */
-    private static final long GATHER = 0x0002040810204081L;
 
+    private static final long ABOVE_SPACE = Words.repeat(' ' + 1);
     private static final int STRETCH = 1 << 12;
 
     private final long delimiters;
-    private final long quotes;
+    /** Turns the quote into a space and leaves control characters below it, so that one comparison finds them all. */
+    private final long swap;
+
     private byte[] bits = new byte[0];
     private int marked;
     private int opening = -1;
 
     Landmarks(int delimiter, int quote) {
         delimiters = Words.repeat(delimiter);
-        quotes = Words.repeat(quote);
+        swap = Words.repeat(quote ^ ' ');
     }
 
-    /** Marks whatever the window has loaded since the last call, and returns the bits. None is set past its end. */
+    static boolean canFind(int quote) {
+        return quote >> 5 == 1;
+    }
+
+    /** Marks whatever the window has loaded since the last call, and returns the bits. The last is at its end. */
     byte[] of(Window window) {
         int size = window.size();
         if (opening != window.openings()) {
@@ -45,7 +48,7 @@ final class Landmarks {
         for (int word = Math.min(marked, size) / Byte.SIZE; word <= last; word += STRETCH) {
             mark(window.data(), bits, word, Math.min(last + 1, word + STRETCH));
         }
-        Words.putLong(bits, last, bits[last] & ((1 << size % Byte.SIZE) - 1));
+        Words.putLong(bits, last, bits[last] & ((1 << size % Byte.SIZE) - 1) | 1 << size % Byte.SIZE);
         marked = size;
         return bits;
     }
@@ -55,18 +58,13 @@ final class Landmarks {
         return (Words.getLong(bits, position >>> 3) >>> (position & 7)) & ((1L << SPAN) - 1);
     }
 
-    /** The high bits of a word's eight bytes, side by side. */
-    static long highBits(long word) {
-        return (word & Words.HIGH_BITS) * GATHER >>> 56;
-    }
-
     private void mark(byte[] data, byte[] into, int from, int to) {
         long delimiter = delimiters;
-        long quote = quotes;
+        long swapped = swap;
         for (int i = from; i < to; i++) {
             long word = Words.getLong(data, i * Long.BYTES);
-            long found = Window.zeros(word ^ delimiter) | Window.zeros(word ^ quote) | (word - CONTROLS) & ~word;
-            into[i] = (byte) highBits(found);
+            long found = Window.zeros(word ^ delimiter) | ((word ^ swapped) - ABOVE_SPACE) & ~word;
+            into[i] = (byte) Words.highBits(found);
         }
     }
 }

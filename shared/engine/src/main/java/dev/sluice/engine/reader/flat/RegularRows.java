@@ -27,13 +27,17 @@ final class RegularRows {
     private final int comment;
     private final boolean multiline;
     private int quotedLineEnds;
+    /** The place in the slices' bounds of the field at hand, and where that field starts. */
+    private int cell;
+
+    private int fieldStart;
 
     RegularRows(FlatText text, Window window, Dialect dialect, TableRows rows) {
         this.window = window;
         this.rows = rows;
         delimiter = dialect.delimiter[0];
         quote = dialect.quote.length == 0 ? Dialect.NONE : dialect.quote[0];
-        landmarks = new Landmarks(delimiter, dialect.quote.length == 0 ? delimiter : quote);
+        landmarks = new Landmarks(delimiter, dialect.quote.length == 0 ? '"' : quote);
         String opening = text.rows().comment();
         comment = opening == null ? Dialect.NONE : text.codec().encode(opening)[0];
         multiline = dialect.multiline;
@@ -42,6 +46,7 @@ final class RegularRows {
     static boolean suits(FlatText text, Dialect dialect, List<Shape> shapes) {
         return dialect.isUniform()
                 && dialect.delimiter.length == 1
+                && (dialect.quote.length == 0 || Landmarks.canFind(dialect.quote[0]))
                 && !text.ends().isGiven()
                 && !text.ends().isLineEnd(dialect.delimiter[0])
                 && shapes.size() == 1
@@ -52,9 +57,10 @@ final class RegularRows {
     /** Adds rows that start before {@code stop} until the slices are full, and returns where the next row starts. */
     int scan(int from, int stop, long linesBefore) {
         byte[] data = window.data();
-        // The search for a closing quote ends at this line feed at the latest, so it needs no other bound.
-        data[window.arena.size()] = '\n';
         byte[] bits = landmarks.of(window);
+        // Every search ends at this line feed at the latest, so it needs no other bound.
+        byte hidden = data[window.size()];
+        data[window.size()] = '\n';
         int end = window.size() - 1;
         Slices slices = rows.slices;
         int at = from;
@@ -81,57 +87,71 @@ final class RegularRows {
             spanning += Integer.signum(quotedLineEnds);
             at = rowEnd + (data[rowEnd] == '\r' && data[rowEnd + 1] == '\n' ? 2 : 1);
         }
+        data[window.size()] = hidden;
         lines = taken;
         return at;
     }
 
     /** Slices a row and returns the position of its line end, or -1. */
     private int slice(byte[] data, byte[] bits, int start, int end, int row) {
+        Slices slices = rows.slices;
+        cell = slices.cell(row, 0);
+        fieldStart = start;
+        int lastCell = slices.cell(row, slices.width - 1);
+        for (int at = start; ; at++) {
+            at = data[at] == quote ? at : plainFields(data, bits, at, lastCell);
+            byte found = data[at];
+            if (isLineEnd(found)) {
+                slices.bounds[cell] = fieldStart | rows.emptyPlain & (at - fieldStart - 1) >> 31;
+                slices.bounds[cell + 1] = at;
+                return cell == lastCell ? at : -1;
+            } else if (found == delimiter) {
+                return -1;
+            } else if (found == quote && at == fieldStart) {
+                at = quoted(data, at + 1, end, slices.bounds);
+                if (at < 0 || cell == lastCell || data[at] != delimiter) {
+                    return at >= 0 && cell == lastCell && isLineEnd(data[at]) ? at : -1;
+                }
+                fieldStart = at + 1;
+                cell += slices.stride;
+            }
+        }
+    }
+
+    /**
+     * Slices fields for as long as a delimiter ends them, short of the row's last, and returns the landmark that stops it.
+     * Most of a file's time is spent here, and the loop holds no more than the processor has registers for.
+     */
+    private int plainFields(byte[] data, byte[] bits, int start, int lastCell) {
         int[] bounds = rows.slices.bounds;
-        int cell = 2 * row * rows.slices.width;
-        int lastCell = cell + 2 * (rows.slices.width - 1);
+        int stride = rows.slices.stride;
         int emptyPlain = rows.emptyPlain;
-        byte separator = delimiter;
-        int from = start;
+        int next = cell;
+        int from = fieldStart;
         int base = start;
         long marks = Landmarks.from(bits, base);
         while (true) {
-            while (marks == 0) {
+            if (marks == 0) {
                 base += Landmarks.SPAN;
-                if (base >= end) {
-                    return -1;
-                }
                 marks = Landmarks.from(bits, base);
-            }
-            int at = base + Long.numberOfTrailingZeros(marks);
-            marks &= marks - 1;
-            byte found = data[at];
-            if (found == separator || isLineEnd(found)) {
-                bounds[cell] = from | emptyPlain & (at - from - 1) >> 31;
-                bounds[cell + 1] = at;
-            } else if (found == quote && at == from) {
-                at = quoted(data, at + 1, end, bounds, cell);
-                if (at < 0) {
-                    return -1;
-                }
-                found = data[at];
-                base = at + 1;
-                marks = Landmarks.from(bits, base);
-            } else {
                 continue;
             }
-            if (cell == lastCell) {
-                return isLineEnd(found) ? at : -1;
-            } else if (found != separator) {
-                return -1;
+            int at = base + Long.numberOfTrailingZeros(marks);
+            if (data[at] != delimiter || next == lastCell) {
+                cell = next;
+                fieldStart = from;
+                return at;
             }
+            marks &= marks - 1;
+            bounds[next + 1] = at;
+            bounds[next] = from | emptyPlain & (at - from - 1) >> 31;
             from = at + 1;
-            cell += 2;
+            next += stride;
         }
     }
 
     /** Slices a quoted field and returns the position after its closing quote, or -1. */
-    private int quoted(byte[] data, int from, int end, int[] bounds, int cell) {
+    private int quoted(byte[] data, int from, int end, int[] bounds) {
         long quotes = Words.repeat(quote);
         boolean doubled = false;
         int at = from;

@@ -86,7 +86,7 @@ final class TableRows {
     }
 
     void unescapeLater(int row, int field, boolean quoted) {
-        unescapeLater(2 * (row * slices.width + field), quoted);
+        unescapeLater(slices.cell(row, field), quoted);
     }
 
     void unescapeLater(int cell, boolean quoted) {
@@ -113,7 +113,7 @@ final class TableRows {
     @Nullable
     BigDecimal number(int row, int column, Amounts reader) {
         int field = shape.binding()[column];
-        int cell = 2 * (row * slices.width + field);
+        int cell = slices.cell(row, field);
         int[] range = {slices.bounds[cell], slices.bounds[cell + 1]};
         int size = slices.arena.size();
         boolean readable = range[0] >= 0 && (shape.raw().get(field) || codec.toUtf8(slices.arena, range, 0) < 0);
@@ -176,7 +176,7 @@ final class TableRows {
     }
 
     private void decodeFields(int row) {
-        for (int field = 0, cell = 2 * row * slices.width; field < shape.width(); field++, cell += 2) {
+        for (int field = 0, cell = slices.cell(row, 0); field < shape.width(); field++, cell += slices.stride) {
             if (slices.bounds[cell] >= 0 && !shape.raw().get(field)) {
                 int invalid = codec.toUtf8(slices.arena, slices.bounds, cell);
                 if (invalid >= 0) {
@@ -201,13 +201,13 @@ final class TableRows {
         for (int field : shape.ignored()) {
             int values = 0;
             for (int row = 0; row < slices.rows; row++) {
-                values += ~bounds[2 * (row * slices.width + field)] >>> 31;
+                values += ~bounds[slices.cell(row, field)] >>> 31;
             }
             destination.tally().add(Tally.Count.IGNORED, values);
         }
         shape.unknown().forEach((field, name) -> {
             boolean noted = false;
-            for (int row = 0, cell = 2 * field; row < slices.rows; row++, cell += 2 * slices.width) {
+            for (int row = 0, cell = slices.cell(0, field); row < slices.rows; row++, cell += 2) {
                 if (bounds[cell] >= 0 && bounds[cell] < bounds[cell + 1]) {
                     if (!noted) {
                         Binding.noteUnknown(file.format, name, slices.lines[row], destination.tally());

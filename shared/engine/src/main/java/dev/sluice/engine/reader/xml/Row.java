@@ -141,7 +141,9 @@ final class Row {
             sealLists();
         }
         int row = slices.rows++;
-        System.arraycopy(bounds, 0, slices.bounds, row * bounds.length, bounds.length);
+        for (int field = 0; field < slices.width; field++) {
+            slices.set(row, field, bounds[2 * field], bounds[2 * field + 1]);
+        }
         slices.lines[row] = line;
         if (!rescued.isEmpty()) {
             for (int i = 0; i < rescued.size(); i += 2) {

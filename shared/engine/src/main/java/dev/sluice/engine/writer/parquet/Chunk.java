@@ -1,5 +1,6 @@
 package dev.sluice.engine.writer.parquet;
 
+import dev.sluice.engine.column.Arena;
 import java.util.List;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
@@ -8,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One column of a row group. Offsets count from the start of the chunk until it is written. */
 record Chunk(
-        List<byte[]> pages,
+        List<Page> pages,
         ColumnMetaData metadata,
         List<PageLocation> locations,
-        @Nullable ColumnIndex index) {}
+        @Nullable ColumnIndex index) {
+    record Page(byte[] header, Arena content) {}
+}

@@ -5,6 +5,7 @@ import dev.sluice.engine.column.BinaryValues;
 import dev.sluice.engine.column.ColumnType;
 import dev.sluice.engine.column.Field;
 import dev.sluice.engine.column.NumberValues;
+import dev.sluice.engine.column.Spares;
 import dev.sluice.engine.column.Values;
 import dev.sluice.engine.column.Words;
 import java.io.ByteArrayOutputStream;
@@ -29,13 +30,13 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes the columns of one row group, one after another, reusing its buffers. A page is a run of whole batches. */
-final class ChunkEncoder {
+final class ChunkEncoder implements AutoCloseable {
     private static final int PAGE_BYTES = 1 << 19;
     private static final int PAGE_ROWS = 1 << 16;
 
     private final Compressor compressor;
     private final Levels levels = new Levels();
-    private final Arena page = new Arena(0);
+    private final Arena page = Arena.spare(PAGE_BYTES + PAGE_BYTES / 2);
     private final ByteArrayOutputStream header = new ByteArrayOutputStream();
     private int[] indexes = new int[0];
 
@@ -49,10 +50,18 @@ final class ChunkEncoder {
             values += segment.valueCount();
         }
         if (indexes.length < values) {
-            indexes = new int[values];
+            Spares.INTS.give(indexes, indexes.length);
+            indexes = Spares.INTS.take(values);
         }
-        boolean plain = values == 0 || field.type().equals(ColumnType.BOOLEAN);
-        Pages pages = new Pages(field, plain ? null : Dictionary.of(field.type(), segments, values, indexes));
+        if (values == 0 || field.type().equals(ColumnType.BOOLEAN)) {
+            return encode(new Pages(field, null), segments);
+        }
+        try (Dictionary dictionary = new Dictionary(field.type(), segments)) {
+            return encode(new Pages(field, dictionary.index(segments, values, indexes) ? dictionary : null), segments);
+        }
+    }
+
+    private static Chunk encode(Pages pages, List<Segment> segments) throws IOException {
         int first = 0;
         int rows = 0;
         int count = 0;
@@ -73,6 +82,13 @@ final class ChunkEncoder {
         return pages.finish();
     }
 
+    @Override
+    public void close() {
+        page.recycle();
+        levels.recycle();
+        Spares.INTS.give(indexes, indexes.length);
+    }
+
     /** The pages of one column, and what the footer says of them. */
     private final class Pages {
         private final Field field;
@@ -80,7 +96,7 @@ final class ChunkEncoder {
         private final @Nullable Dictionary dictionary;
         private final Extent extent;
         private final ColumnMetaData metadata;
-        private final List<byte[]> encoded = new ArrayList<>();
+        private final List<Chunk.Page> encoded = new ArrayList<>();
         private final List<PageLocation> locations = new ArrayList<>();
         private final ColumnIndex index = new ColumnIndex().setBoundary_order(BoundaryOrder.UNORDERED);
         private boolean bounded = true;
@@ -199,8 +215,7 @@ final class ChunkEncoder {
                             .setCompressed_page_size(compressed.size())
                             .setCrc((int) checksum.getValue()),
                     header);
-            encoded.add(header.toByteArray());
-            encoded.add(compressed.toArray());
+            encoded.add(new Chunk.Page(header.toByteArray(), compressed));
             metadata.total_uncompressed_size += header.size() + page.size();
             metadata.total_compressed_size += header.size() + compressed.size();
             page.resize(0);

@@ -1,6 +1,5 @@
 package dev.sluice.engine.writer.parquet;
 
-import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import dev.sluice.engine.column.Arena;
 import dev.sluice.engine.feed.OutputSpec;
@@ -13,7 +12,6 @@ import org.xerial.snappy.Snappy;
 /** Compresses the pages of one row group, on one thread. */
 final class Compressor implements AutoCloseable {
     private final OutputSpec.Compression compression;
-    private final Arena output = new Arena(0);
     private @Nullable ZstdCompressCtx zstd;
 
     Compressor(OutputSpec.Compression compression) {
@@ -29,24 +27,21 @@ final class Compressor implements AutoCloseable {
         };
     }
 
-    /** The compressed page, valid until the next call. */
+    /** The compressed page, in a spare arena. */
     Arena compress(Arena page) throws IOException {
-        output.resize(0);
+        // Snappy's bound on what a page can grow to also holds for the others.
+        int room = page.size() + page.size() / 6 + 128;
+        Arena output = Arena.spare(room);
         switch (compression) {
             case ZSTD -> {
                 if (zstd == null) {
                     zstd = new ZstdCompressCtx().setLevel(1);
                 }
-                byte[] target = output.reserve((int) Zstd.compressBound(page.size()));
-                output.resize(zstd.compressByteArray(target, 0, target.length, page.bytes(), 0, page.size()));
+                output.resize(zstd.compressByteArray(output.bytes(), 0, room, page.bytes(), 0, page.size()));
             }
-            case SNAPPY ->
-                output.resize(Snappy.compress(
-                        page.bytes(), 0, page.size(), output.reserve(Snappy.maxCompressedLength(page.size())), 0));
+            case SNAPPY -> output.resize(Snappy.compress(page.bytes(), 0, page.size(), output.bytes(), 0));
             case GZIP -> output.add(Gzip.compress(out -> out.write(page.bytes(), 0, page.size())));
-            case NONE -> {
-                return page;
-            }
+            case NONE -> output.add(page.bytes(), 0, page.size());
         }
         return output;
     }

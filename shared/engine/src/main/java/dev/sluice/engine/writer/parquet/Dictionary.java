@@ -3,14 +3,14 @@ package dev.sluice.engine.writer.parquet;
 import dev.sluice.engine.column.BinaryValues;
 import dev.sluice.engine.column.ColumnType;
 import dev.sluice.engine.column.NumberValues;
+import dev.sluice.engine.column.Spares;
 import dev.sluice.engine.column.Values;
 import dev.sluice.engine.column.Words;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The distinct values of a column chunk, in an open-addressed table. */
-final class Dictionary {
+final class Dictionary implements AutoCloseable {
     private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_ENTRIES = Character.MAX_VALUE;
     /** After this many values, the share of repeats tells whether a dictionary can pay. */
@@ -26,50 +26,66 @@ final class Dictionary {
         Arrays.setAll(MASKS, at -> at >= 16 ? -1 : at <= 8 ? 0 : (1L << 8 * (at - 8)) - 1);
     }
 
+    private static final int FIRST_SLOT_BITS = 9;
+
     private final Values values;
-    /** Two words for each value, at twice its index + 1. */
-    private long[] keys = new long[64];
+    /** Two words for each value, at twice its index + 1. The first two match nothing. */
+    private final long[] held;
     /** Index + 1 of a value, or 0 for a free slot. At most a quarter is used, so few probes miss; chars keep it in cache. */
-    private char[] slots = new char[128];
+    private char[] slots = new char[1 << FIRST_SLOT_BITS];
 
-    private int shift = Long.SIZE - 7;
+    private int shift = Long.SIZE - FIRST_SLOT_BITS;
     private int size;
-    private long missedKey;
-    private long missedRest;
 
-    private Dictionary(ColumnType type) {
-        values = Values.of(type, 16, 256);
+    /** The two words of each value of the batch at hand. Up to 15 bytes are their own key; more are hashed, and compared. */
+    private final long[] keys;
+
+    private final long[] rests;
+    private final int[] missed;
+
+    /** The values are those of a column's batches. */
+    Dictionary(ColumnType type, List<Segment> segments) {
+        int count = 0;
+        int longest = 0;
+        long bytes = 0;
+        for (Segment segment : segments) {
+            count += segment.column().values().count();
+            longest = Math.max(longest, segment.column().values().count());
+            bytes += segment.plainBytes() / segment.repeats();
+        }
+        count = Math.min(count, MAX_ENTRIES);
+        values = Values.of(type, count, (int) Math.min(bytes, MAX_BYTES / 2));
+        held = Spares.LONGS.take(2 * count + 2);
+        held[1] = -1;
+        keys = Spares.LONGS.take(longest);
+        rests = Spares.LONGS.take(longest);
+        missed = Spares.INTS.take(longest);
     }
 
-    /** Writes each value's index into {@code indexes}, or returns null if plain pages would serve better. */
-    static @Nullable Dictionary of(ColumnType type, List<Segment> segments, int count, int[] indexes) {
-        Dictionary dictionary = new Dictionary(type);
+    /** Writes each value's index into {@code indexes}, or returns false if plain pages would serve better. */
+    boolean index(List<Segment> segments, int count, int[] indexes) {
         int seen = 0;
         boolean tried = false;
         for (Segment segment : segments) {
-            Values source = segment.column().values();
-            if (!(source instanceof NumberValues numbers
-                    ? dictionary.index(numbers, indexes, seen)
-                    : dictionary.index((BinaryValues) source, indexes, seen))) {
-                return null;
+            if (!index(segment.column().values(), indexes, seen)) {
+                return false;
             }
             if (segment.column().constant()) {
                 Arrays.fill(indexes, seen, seen + segment.rows(), indexes[seen]);
             }
             seen += segment.valueCount();
-            if (dictionary.size > count / 2) {
-                return null;
+            if (size > count / 2) {
+                return false;
             }
             if (!tried && seen >= Math.min(TRIAL, Math.max(LEAST_TRIAL, count / 8))) {
                 tried = true;
                 // Among n draws from d equally likely values, about n * n / 2d are repeats.
-                if ((long) seen * seen / (2L * (seen - dictionary.size) + 1) > count / 3
-                        && dictionary.size > seen / 2) {
-                    return null;
+                if ((long) seen * seen / (2L * (seen - size) + 1) > count / 3 && size > seen / 2) {
+                    return false;
                 }
             }
         }
-        return dictionary;
+        return true;
     }
 
     Values values() {
@@ -81,79 +97,93 @@ final class Dictionary {
         return Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(size - 1));
     }
 
-    private boolean index(NumberValues source, int[] indexes, int at) {
-        int count = source.count();
-        for (int i = 0; (i = indexKnown(source.numbers(), i, count, indexes, at)) < count; ) {
-            if (size == MAX_ENTRIES) {
-                return false;
-            }
-            ((NumberValues) values).add(source.numbers()[i]);
-            insert(source.numbers()[i], 0);
+    private boolean index(Values source, int[] indexes, int at) {
+        long[] firstWords = keys;
+        if (source instanceof NumberValues numbers) {
+            firstWords = numbers.numbers();
+            Arrays.fill(rests, 0, source.count(), 0);
+        } else {
+            makeKeys((BinaryValues) source);
         }
-        return true;
+        return indexMissed(source, firstWords, indexKnown(firstWords, source.count(), indexes, at), indexes, at);
     }
 
-    private boolean index(BinaryValues source, int[] indexes, int at) {
-        BinaryValues known = (BinaryValues) values;
-        for (int i = 0; (i = indexKnown(source, i, indexes, at)) < source.count(); ) {
-            int length = source.end(i) - source.start(i);
-            if (size == MAX_ENTRIES || known.size() + length > MAX_BYTES) {
-                return false;
-            }
-            known.addPadded(source.bytes(), source.start(i), length);
-            insert(missedKey, missedRest);
-        }
-        return true;
-    }
-
-    /** Indexes numbers up to the first that is new, and returns its place. */
-    private int indexKnown(long[] numbers, int first, int count, int[] indexes, int at) {
-        char[] table = slots;
-        long[] held = keys;
-        for (int i = first; i < count; i++) {
-            long number = numbers[i];
-            int slot = slot(number, 0);
-            int found;
-            while ((found = table[slot]) != 0 && held[2 * found] != number) {
-                slot = (slot + 1) & (table.length - 1);
-            }
-            if (found == 0) {
-                return i;
-            }
-            indexes[at + i] = found - 1;
-        }
-        return count;
-    }
-
-    /** The same for bytes. Up to 15 of them are their own key, with their length; longer values are hashed and compared. */
-    private int indexKnown(BinaryValues source, int first, int[] indexes, int at) {
-        char[] table = slots;
-        long[] held = keys;
+    private void makeKeys(BinaryValues source) {
         byte[] bytes = source.bytes();
         int[] offsets = source.offsets();
-        int count = source.count();
-        for (int i = first; i < count; i++) {
+        for (int i = 0, count = source.count(); i < count; i++) {
             int from = offsets[i] + Integer.BYTES;
             int length = offsets[i + 1] - from;
-            boolean isShort = length < 2 * Long.BYTES;
-            long key = isShort ? Words.getLong(bytes, from) & MASKS[length + Long.BYTES] : hash(bytes, from, length);
-            long rest =
-                    isShort ? Words.getLong(bytes, from + Long.BYTES) & MASKS[length] | (long) length << 56 : ~length;
+            if (length < 2 * Long.BYTES) {
+                keys[i] = Words.getLong(bytes, from) & MASKS[length + Long.BYTES];
+                rests[i] = Words.getLong(bytes, from + Long.BYTES) & MASKS[length] | (long) length << 56;
+            } else {
+                keys[i] = hash(bytes, from, length);
+                rests[i] = ~length;
+            }
+        }
+    }
+
+    /** Indexes the values that the first probe settles, without a branch, and returns how many others it has listed. */
+    private int indexKnown(long[] firstWords, int count, int[] indexes, int at) {
+        int misses = 0;
+        for (int i = 0; i < count; i++) {
+            long key = firstWords[i];
+            long rest = rests[i];
+            int found = slots[slot(key, rest)];
+            long difference = held[2 * found] ^ key | held[2 * found + 1] ^ rest | rest >> 63;
+            indexes[at + i] = found - 1;
+            missed[misses] = i;
+            misses += (int) ((difference | -difference) >>> 63);
+        }
+        return misses;
+    }
+
+    /** Finds or adds the listed values; false if there is no room. */
+    private boolean indexMissed(Values source, long[] firstWords, int misses, int[] indexes, int at) {
+        for (int miss = 0; miss < misses; miss++) {
+            int i = missed[miss];
+            long key = firstWords[i];
+            long rest = rests[i];
             int slot = slot(key, rest);
             int found;
-            while ((found = table[slot]) != 0
-                    && (((held[2 * found] ^ key) | (held[2 * found + 1] ^ rest)) != 0
-                            || !isShort && !holds(found - 1, bytes, from, length))) {
-                slot = (slot + 1) & (table.length - 1);
+            while ((found = slots[slot]) != 0
+                    && ((held[2 * found] ^ key | held[2 * found + 1] ^ rest) != 0
+                            || rest < 0 && !holds(found - 1, (BinaryValues) source, i))) {
+                slot = (slot + 1) & (slots.length - 1);
             }
             if (found == 0) {
-                missedKey = key;
-                missedRest = rest;
-                return i;
+                if (!add(source, i)) {
+                    return false;
+                }
+                found = ++size;
+                held[2 * found] = key;
+                held[2 * found + 1] = rest;
+                slots[slot] = (char) found;
+                if (4 * size > slots.length) {
+                    grow();
+                }
             }
             indexes[at + i] = found - 1;
         }
-        return count;
+        return true;
+    }
+
+    private boolean add(Values source, int i) {
+        if (size == MAX_ENTRIES) {
+            return false;
+        } else if (source instanceof NumberValues numbers) {
+            ((NumberValues) values).add(numbers.numbers()[i]);
+            return true;
+        }
+        BinaryValues binary = (BinaryValues) source;
+        BinaryValues known = (BinaryValues) values;
+        int length = binary.end(i) - binary.start(i);
+        if (known.size() + length > MAX_BYTES) {
+            return false;
+        }
+        known.addPadded(binary.bytes(), binary.start(i), length);
+        return true;
     }
 
     private static long hash(byte[] bytes, int from, int length) {
@@ -164,36 +194,38 @@ final class Dictionary {
         return hash;
     }
 
-    private boolean holds(int index, byte[] bytes, int from, int length) {
+    private boolean holds(int index, BinaryValues source, int i) {
         BinaryValues known = (BinaryValues) values;
-        return Arrays.equals(known.bytes(), known.start(index), known.end(index), bytes, from, from + length);
+        return Arrays.equals(
+                known.bytes(), known.start(index), known.end(index), source.bytes(), source.start(i), source.end(i));
     }
 
     private int slot(long key, long rest) {
         return (int) ((Long.rotateLeft(key * MIX, 32) ^ rest) * MIX >>> shift);
     }
 
-    private void insert(long key, long rest) {
-        size++;
-        keys[2 * size] = key;
-        keys[2 * size + 1] = rest;
-        if (2 * size + 2 < keys.length) {
-            place(size);
-            return;
-        }
-        keys = Arrays.copyOf(keys, 4 * keys.length);
-        slots = new char[4 * slots.length];
-        shift -= 2;
+    private void grow() {
+        int length = Math.min(8 * slots.length, 4 * (MAX_ENTRIES + 1));
+        Spares.CHARS.give(slots, slots.length);
+        slots = Spares.CHARS.take(length);
+        Arrays.fill(slots, (char) 0);
+        shift = Long.numberOfLeadingZeros(length - 1);
         for (int number = 1; number <= size; number++) {
-            place(number);
+            int slot = slot(held[2 * number], held[2 * number + 1]);
+            while (slots[slot] != 0) {
+                slot = (slot + 1) & (length - 1);
+            }
+            slots[slot] = (char) number;
         }
     }
 
-    private void place(int number) {
-        int slot = slot(keys[2 * number], keys[2 * number + 1]);
-        while (slots[slot] != 0) {
-            slot = (slot + 1) & (slots.length - 1);
-        }
-        slots[slot] = (char) number;
+    @Override
+    public void close() {
+        values.recycle();
+        Spares.CHARS.give(slots, slots.length);
+        Spares.LONGS.give(held, held.length);
+        Spares.LONGS.give(keys, keys.length);
+        Spares.LONGS.give(rests, rests.length);
+        Spares.INTS.give(missed, missed.length);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.engine.writer.parquet;
 
 import dev.sluice.engine.column.Arena;
+import dev.sluice.engine.column.Spares;
 import dev.sluice.engine.column.Words;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +24,7 @@ final class Levels {
         }
         int most = repeated ? rows + values : rows;
         if (definitions.length < most) {
-            definitions = new int[most];
+            definitions = Spares.INTS.take(most);
         }
         if (repeated && repetitions.length < most) {
             repetitions = new int[most];
@@ -37,6 +38,10 @@ final class Levels {
         }
         encode(definitions, count, repeated ? 2 : 1, page);
         return count;
+    }
+
+    void recycle() {
+        Spares.INTS.give(definitions, definitions.length);
     }
 
     private int addNulls(Segment segment, int at) {

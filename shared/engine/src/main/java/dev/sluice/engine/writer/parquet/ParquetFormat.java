@@ -36,8 +36,8 @@ public final class ParquetFormat implements TableFormat<ParquetFormat.Group> {
     public Group encode(List<Batch> batches) throws IOException {
         Group group = new Group();
         group.rows = batches.stream().mapToLong(Batch::rows).sum();
-        try (Compressor compressor = new Compressor(compression)) {
-            ChunkEncoder encoder = new ChunkEncoder(compressor);
+        try (Compressor compressor = new Compressor(compression);
+                ChunkEncoder encoder = new ChunkEncoder(compressor)) {
             for (int i = 0; i < fields.size(); i++) {
                 List<Segment> segments = new ArrayList<>(batches.size());
                 for (Batch batch : batches) {

@@ -54,8 +54,10 @@ final class ParquetWriter implements TableFormat.Writer<ParquetFormat.Group> {
             chunk.locations().forEach(location -> location.offset += position);
             written.columns.add(new ColumnChunk(0).setMeta_data(metadata));
             written.total_byte_size += metadata.total_uncompressed_size;
-            for (byte[] page : chunk.pages()) {
-                buffered.write(page);
+            for (Chunk.Page page : chunk.pages()) {
+                buffered.write(page.header());
+                buffered.write(page.content().bytes(), 0, page.content().size());
+                page.content().recycle();
             }
             position += metadata.total_compressed_size;
         }

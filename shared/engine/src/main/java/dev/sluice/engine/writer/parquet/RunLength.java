@@ -2,7 +2,6 @@ package dev.sluice.engine.writer.parquet;
 
 import dev.sluice.engine.column.Arena;
 import dev.sluice.engine.column.Words;
-import java.util.Arrays;
 
 /** Parquet's mix of run-length encoding and bit packing, for levels and dictionary indexes. */
 final class RunLength {
@@ -55,26 +54,32 @@ final class RunLength {
         }
     }
 
-    /** Packs values of up to 24 bits, lowest bit first, padded with zeros to a whole group. */
+    /** Packs values of up to 16 bits, lowest bit first, padded with zeros to a whole group. */
     static void pack(int[] values, int from, int to, int bits, Arena out) {
-        int length = (to - from + GROUP - 1) / GROUP * bits;
-        byte[] bytes = out.reserve(length);
+        int whole = to - (to - from) % GROUP;
+        packGroups(values, from, whole, bits, out);
+        if (whole < to) {
+            int[] last = new int[GROUP];
+            System.arraycopy(values, whole, last, 0, to - whole);
+            packGroups(last, 0, GROUP, bits, out);
+        }
+    }
+
+    /** A group fills whole bytes, so none depends on the one before. */
+    private static void packGroups(int[] values, int from, int to, int bits, Arena out) {
+        byte[] bytes = out.reserve((to - from) / GROUP * bits);
         int at = out.size();
-        long pending = 0;
-        int filled = 0;
-        int i = from;
-        for (; i + 1 < to; i += 2) {
-            pending |= (values[i] | (long) values[i + 1] << bits) << filled;
-            filled += 2 * bits;
-            Words.putLong(bytes, at, pending);
-            at += filled >>> 3;
-            pending >>>= filled & ~7;
-            filled &= 7;
+        long two = 1L << 2 * bits;
+        for (int i = from; i < to; i += GROUP, at += bits) {
+            long low = pair(values, i, bits) + pair(values, i + 2, bits) * two;
+            long high = pair(values, i + 4, bits) + pair(values, i + 6, bits) * two;
+            Words.putLong(bytes, at, low + high * (two * two));
+            Words.putLong(bytes, at + Long.BYTES, high >>> Long.SIZE - 4 * bits);
         }
-        Words.putLong(bytes, at, i < to ? pending | (long) values[i] << filled : pending);
-        out.resize(out.size() + length);
-        if (at + Long.BYTES < out.size()) {
-            Arrays.fill(bytes, at + Long.BYTES, out.size(), (byte) 0);
-        }
+        out.resize(at);
+    }
+
+    private static long pair(int[] values, int at, int bits) {
+        return values[at] | (long) values[at + 1] << bits;
     }
 }
