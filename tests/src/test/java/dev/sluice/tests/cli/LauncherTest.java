@@ -52,15 +52,17 @@ class LauncherTest {
     }
 
     @Test
-    void bashCompletesCommandsAndOptions() throws Exception {
+    void bashCompletesCommandsOptionsAndFiles() throws Exception {
         Files.writeString(
                 folder.resolve("completion"), Call.sluice("completion").exits(0).out());
 
         Call call = Call.shell(folder, """
                 source ./completion
                 try() { COMP_LINE="$*"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _complete_sluice; echo "${COMPREPLY[@]}"; }
-                try sluice prev; try sluice run --thr""").exits(0);
+                try sluice prev; try sluice run --thr; try sluice describe --as m
+                compopt() { echo "compopt $*"; }; try sluice run ord; try sluice run --feed ord""").exits(0);
 
-        assertThat(call.out().lines()).containsExactly("preview", "--threads");
+        // With no reply, and its default left on, bash completes file names.
+        assertThat(call.out().lines()).containsExactly("preview", "--threads", "mermaid", "", "");
     }
 }
