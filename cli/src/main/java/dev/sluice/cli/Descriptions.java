@@ -67,6 +67,6 @@ final class Descriptions {
     }
 
     private static String quoted(String name) {
-        return "\"" + name.replaceAll("[\"%\\\\<>\\p{Cntrl}]", "_") + "\"";
+        return "\"" + name.replaceAll("[\"%~\\\\<>\\p{Cntrl}]", "_") + "\"";
     }
 }

@@ -41,6 +41,14 @@ class DescribeTest {
     }
 
     @Test
+    void aDiagramHasNoTildesWhichMermaidReadsAsAGenericType() throws IOException {
+        Lake lake = new Lake(folder);
+
+        assertThat(describe("mermaid", lake.write("a.csv", "id,a~b~c\n1,2\n"), "--out", lake.out()))
+                .contains("long a_b_c \"a_b_c\"");
+    }
+
+    @Test
     void anInferredFeedIsDescribedFromItsPinOrASample() throws IOException {
         Lake lake = new Lake(folder);
         Path sample = lake.write("days.csv", "day\n2025-01-02\n");
