@@ -18,6 +18,16 @@ final class FixedWidths {
     static final String ADVICE = "No delimiter was found, so there is one column. If the file has fixed widths,"
             + " 'sluice init FILE' suggests a feed for it.";
 
+    private static final String NO_GAPS = """
+
+            # If the file has fixed widths, use lines like these in place of 'delimited' and 'columns'. No gap runs
+            # through all its lines, so the widths cannot be guessed: take them from the sender's layout.
+            # fixed: {raggedRight: true}
+            # columns:
+            #   - {name: first, width: 10}
+            #   - {name: rest}
+            """;
+
     private static final int SAMPLE_BYTES = 1 << 18;
 
     private FixedWidths() {}
@@ -49,6 +59,9 @@ final class FixedWidths {
             IntStream.range(0, line.length())
                     .filter(at -> line.charAt(at) != ' ')
                     .forEach(used::set);
+        }
+        if (used.nextSetBit(used.nextClearBit(Math.max(0, used.nextSetBit(0)))) < 0) {
+            return NO_GAPS;
         }
         StringBuilder text = new StringBuilder("""
 

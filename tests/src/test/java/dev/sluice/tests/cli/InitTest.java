@@ -142,4 +142,19 @@ class InitTest {
         }
         return tables;
     }
+
+    @Test
+    void guessesWidthsOnlyFromGapsThatRunThroughAllLines() throws IOException {
+        Path spaced = Files.writeString(folder.resolve("spaced.txt"), "01  Kiel  A\n02  Essen B\n");
+        Path packed = Files.writeString(folder.resolve("packed.txt"), "01Kiel A\n02EssenB\n");
+
+        assertThat(sluice("init", spaced).exits(0).out()).endsWith("""
+                #   - {name: column_1, width: 4}
+                #   - {name: column_2, width: 6}
+                #   - {name: column_3}
+                """);
+        assertThat(sluice("init", packed).exits(0).out())
+                .contains("the widths cannot be guessed")
+                .doesNotContain("#   - {name: column_1");
+    }
 }
