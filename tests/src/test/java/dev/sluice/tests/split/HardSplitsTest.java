@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -135,17 +136,37 @@ class HardSplitsTest {
             })
     void hugeRecordsFitASmallHeap(String settings, int children, int length) throws Exception {
         String record = "<r>" + ("<a>" + "x".repeat(length) + "</a>").repeat(children) + "</r>";
+
+        splitInHeap("256m", settings, "<d>" + record.repeat(2) + "</d>");
+
+        assertThat(new FolderStore(lake.out()).list("splits/payloads/"))
+                .hasSizeGreaterThan(1)
+                .allMatch(payload -> payload.size() > (long) children * length);
+    }
+
+    @Test
+    void envelopesThatAreRememberedFitASmallHeap() throws Exception {
+        String document = IntStream.range(0, 200)
+                .mapToObj(i -> "<r p:xmlTag='" + i + "x".repeat(300_000) + "'/>")
+                .collect(Collectors.joining("", "<d xmlns:p='urn:p'>", "</d>"));
+
+        splitInHeap("64m", "", document);
+
+        assertThat(new FolderStore(lake.out()).list("messages/")).hasSize(200);
+    }
+
+    private void splitInHeap(String heap, String settings, String document) throws Exception {
         Path printed = lake.write("printed", "");
 
         Process run = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx256m",
+                        "-Xmx" + heap,
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
                         System.getProperty("java.class.path"),
                         Main.class.getName(),
                         "split",
-                        lake.write("a.xml", "<d>" + record.repeat(2) + "</d>").toString(),
+                        lake.write("a.xml", document).toString(),
                         "--feed=" + lake.write("a.yaml", "split: {" + settings + "}"),
                         "--out=" + lake.out())
                 .redirectErrorStream(true)
@@ -153,8 +174,5 @@ class HardSplitsTest {
                 .start();
 
         assertThat(run.waitFor()).as(Files.readString(printed)).isZero();
-        assertThat(new FolderStore(lake.out()).list("splits/payloads/"))
-                .hasSizeGreaterThan(1)
-                .allMatch(payload -> payload.size() > (long) children * length);
     }
 }

@@ -130,6 +130,47 @@ class SubJobsTest {
     }
 
     @Test
+    void aCarriedElementKeepsItsOwnNamespace() throws Exception {
+        List<String> messages = split(
+                "rootNode: d/g, carry: [h, i, j]",
+                "<d><h>1</h><p:i xmlns:p='urn:p'><k/></p:i><g xmlns='urn:g'><j/><r/></g></d>");
+
+        assertThat(withoutFacts(messages))
+                .containsExactly("<doc xmlns=\"urn:g\" xmlTag=\"r\"><parent><h xmlns=\"\">1</h>"
+                        + "<p:i xmlns=\"\" xmlns:p=\"urn:p\"><k></k></p:i><j xmlns=\"urn:g\"></j></parent></doc>");
+    }
+
+    @Test
+    void carriedElementsHaveALimitTogether() {
+        String text = "x".repeat(4_000_000);
+
+        assertThatThrownBy(() -> split("carry: [h, i]", "<d><h>" + text + "</h><r/>\n<i>" + text + "</i><r/></d>"))
+                .isInstanceOf(BadDataException.class)
+                .hasMessageContaining("line 2: with 'i', more than 8,000,000 bytes would be copied");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<d xmlns='urn:d'><h xmlns=''><i/></h>",
+                "<d xmlns='urn:d'><p:h xmlns:p='urn:p'><i/><j xmlns=''/></p:h>",
+                "<?xml version='1.1'?><d a='&#x85;'><h>&#x2028;&#x80;</h>"
+            })
+    void aResumedRunHasTheEnvelopeOfTheFirst(String start) throws IOException {
+        String document = start + ("<r>" + "x".repeat(20_000) + "</r>").repeat(10) + "</d>";
+        List<String> whole = split("carry: h", document);
+        Lake lake = new Lake(folder);
+        Splitter splitter = new Splitter(new FolderStore(lake.out()), null);
+        Source source = new InlineSource("a.xml", document.getBytes(UTF_8));
+        FeedLookup feed = () -> lake.feed("split: {carry: h}");
+
+        assertThat(splitter.split(source, feed, offset -> offset < 100_000)).isEmpty();
+        splitter.split(source, feed, Progress.NONE);
+
+        assertThat(messages(lake.out())).hasSize(10).isEqualTo(whole);
+    }
+
+    @Test
     void aPathThatMatchesNothingIsAnError() {
         assertThatThrownBy(() -> split("rootNode: /results/hit", "<results><hits><a/></hits></results>"))
                 .isInstanceOf(BadDataException.class)
@@ -309,8 +350,27 @@ class SubJobsTest {
     }
 
     @Test
-    void aControlCharacterThatIsNotCleansedFailsTheFile() {
-        assertThatThrownBy(() -> split("cleanse: false", "<?xml version='1.1'?><d><r>&#2;</r></d>"))
+    void jsonHasNoTextForAnEmptyCdataSection() throws IOException {
+        assertThat(split("format: json", "<d><r><a k='1'><![CDATA[]]></a><m><![CDATA[]]><i/>x</m></r></d>")
+                        .get(0))
+                .endsWith("\"a\":{\"@k\":\"1\"},\"m\":{\"$\":[{\"i\":\"\"},\"x\"]}}}");
+    }
+
+    @Test
+    void jsonRefusesARecordOfTooManyNames() {
+        String document = IntStream.range(0, 400_001)
+                .mapToObj(i -> "<n" + i + "/>")
+                .collect(Collectors.joining("", "<d><r>", "</r></d>"));
+
+        assertThatThrownBy(() -> split("format: json", document))
+                .isInstanceOf(BadDataException.class)
+                .hasMessageContaining("more than 400,000 different names");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cleanse: false", "cleanse: false, carry: r, format: json"})
+    void aControlCharacterThatIsNotCleansedFailsTheFile(String settings) {
+        assertThatThrownBy(() -> split(settings, "<?xml version='1.1'?><d><r>&#2;</r><s/></d>"))
                 .isInstanceOf(BadDataException.class)
                 .hasMessageContaining("cannot hold the character &#2;");
     }

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.codehaus.stax2.XMLStreamReader2;
 
 /** The open elements on the way to the records, and the elements that are carried from among their children. */
@@ -15,7 +14,7 @@ final class Ancestors {
     private int version;
 
     private record Level(
-            String tag, Map<String, String> namespaces, List<Attribute> attributes, Map<String, String> carried) {}
+            String tag, Map<String, String> namespaces, List<Attribute> attributes, Map<String, Carried> carried) {}
 
     int depth() {
         return levels.size();
@@ -42,12 +41,12 @@ final class Ancestors {
     }
 
     /** Keeps an element until its parent ends, or until the next one of its name. */
-    void carry(String name, String xml) {
-        innermost().carried.put(name, xml);
+    void carry(Carried element) {
+        innermost().carried.put(element.name(), element);
         version++;
     }
 
-    List<String> carried() {
+    List<Carried> carried() {
         return levels.stream().flatMap(level -> level.carried.values().stream()).toList();
     }
 
@@ -81,9 +80,12 @@ final class Ancestors {
 
     /** XML that brings a new reader to this state. */
     String context() {
-        return levels.stream()
-                .map(level -> level.tag + String.join("", level.carried.values()))
-                .collect(Collectors.joining());
+        Arena xml = new Arena(256);
+        for (Level level : levels) {
+            xml.add(level.tag);
+            level.carried.values().forEach(element -> element.write(xml, level.namespaces.containsKey("")));
+        }
+        return xml.text(0, xml.size());
     }
 
     private Level innermost() {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a sub-job has in front of the record's content: the {@code doc} tag and the {@code parent} element. */
 final class Envelope {
-    /** How much XML the remembered heads may hold. */
+    /** How much text the remembered heads and their keys may hold. */
     private static final int HEAD_BYTES = 1 << 20;
 
     private static final String TAG_ATTRIBUTE = "xmlTag";
@@ -138,10 +138,10 @@ final class Envelope {
         parent.add("<parent>");
         parent.add(facts);
         displaced.forEach(attribute -> element(parent, "attribute", attribute.name(), attribute.value()));
-        ancestors.carried().forEach(parent::add);
+        ancestors.carried().forEach(element -> element.write(parent, namespaces.containsKey("")));
         parent.add("</parent>");
         Head head = new Head(tag, namespaces, attributes, parent);
-        headBytes += head.xml.length;
+        headBytes += head.xml.length + key.length();
         return head;
     }
 

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** One pass over a source, from its checkpoint on, that hands each record to the lanes that take it. */
 final class FanOut {
     private static final long PLACE_BYTES = 1 << 20;
+    /** Each place holds the carried elements, so places lie further apart by this many times their size. */
+    private static final long CONTEXT_SPACING = 64;
+
     private static final long CHECK_BYTES = 1 << 14;
     private static final long SAVE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -107,8 +110,11 @@ final class FanOut {
         for (long first = index; !isLimited() && records.next(); index++) {
             if (records.offset() >= nextPlace) {
                 nextPlace = records.offset() + PLACE_BYTES;
-                Optional.ofNullable(records.place(member, index, ignored, cleansed))
-                        .ifPresent(places::add);
+                Checkpoint.Place place = records.place(member, index, ignored, cleansed);
+                if (place != null) {
+                    places.add(place);
+                    nextPlace += CONTEXT_SPACING * place.context().length();
+                }
             }
             if (rejects.isFull()) {
                 save();

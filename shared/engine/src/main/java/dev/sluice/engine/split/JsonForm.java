@@ -90,6 +90,10 @@ final class JsonForm {
         return count;
     }
 
+    int names() {
+        return names.size();
+    }
+
     int depth() {
         return depth;
     }
@@ -133,6 +137,9 @@ final class JsonForm {
     }
 
     void text(char[] chars, int from, int length) {
+        if (length == 0) {
+            return;
+        }
         if (count == open.firstItem || items[count - 1] != TEXT) {
             addItem(TEXT);
         }

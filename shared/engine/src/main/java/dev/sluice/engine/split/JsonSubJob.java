@@ -18,6 +18,7 @@ import org.codehaus.stax2.XMLStreamReader2;
 /** Follows a reader through a record, and gives the sub-job's {@link JsonForm}. */
 final class JsonSubJob {
     private static final int MAX_ITEMS = 2_000_000;
+    private static final int MAX_NAMES = 400_000;
 
     private final XmlReader reader;
     private final XMLStreamReader2 parser;
@@ -72,6 +73,8 @@ final class JsonSubJob {
         }
         if (form.items() > MAX_ITEMS) {
             throw tooLarge(Limits.number(MAX_ITEMS) + " elements and texts side by side, which is too many for JSON");
+        } else if (form.names() > MAX_NAMES) {
+            throw tooLarge(Limits.number(MAX_NAMES) + " different names, which is too many for JSON");
         } else if (form.written().size() > Limits.ROW) {
             throw tooLarge(Limits.number(Limits.ROW) + " bytes");
         }

@@ -8,6 +8,7 @@ import dev.sluice.engine.fault.Suggestions;
 import dev.sluice.engine.feed.Feed;
 import dev.sluice.engine.feed.SplitSpec;
 import dev.sluice.engine.input.Member;
+import dev.sluice.engine.reader.xml.Limits;
 import dev.sluice.engine.reader.xml.Markup;
 import dev.sluice.engine.reader.xml.XmlDocument;
 import dev.sluice.engine.reader.xml.XmlReader;
@@ -17,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamConstants;
 import org.codehaus.stax2.XMLStreamReader2;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class SubJobs implements Closeable {
     private static final byte[] DOC = "<doc".getBytes(UTF_8);
     private static final byte[] END = "</doc>".getBytes(UTF_8);
+    private static final int MAX_CARRIED = 8_000_000;
+    /** What XML 1.1 refuses, or reads as a line end, unless it is written as a reference. */
+    private static final Pattern REFERENCE_ONLY = Pattern.compile("[\\x7F-\\x9F\\u2028]");
 
     private final SplitSpec spec;
     private final List<String> path;
@@ -94,10 +99,7 @@ final class SubJobs implements Closeable {
                 passed.clear();
             }
         } else if (depth > 0 && !spec.carry().isEmpty() && spec.carry().stream().anyMatch(this::isNamed)) {
-            String name = prefixedName();
-            Arena xml = new Arena(256);
-            markup.element(xml);
-            ancestors.carry(name, xml.text(0, xml.size()));
+            carry(Carried.read(parser, markup));
         } else if (depth >= path.size()) {
             return true;
         } else {
@@ -108,6 +110,17 @@ final class SubJobs implements Closeable {
             reader.skipElement();
         }
         return false;
+    }
+
+    private void carry(Carried element) {
+        refuseControls(element.xml());
+        ancestors.carry(element);
+        if (ancestors.carried().stream().mapToLong(each -> each.xml().size()).sum() > MAX_CARRIED) {
+            throw new BadDataException(
+                    reader.line(),
+                    "with '" + element.name() + "', more than " + Limits.number(MAX_CARRIED)
+                            + " bytes would be copied into every sub-job; take it out of 'carry'");
+        }
     }
 
     private boolean isNamed(String name) {
@@ -155,10 +168,23 @@ final class SubJobs implements Closeable {
                 member,
                 reader.tagOffset(),
                 line(),
-                ancestors.context(),
+                context(),
                 index,
                 ignoredBefore + ignored,
                 cleansedBefore + reader.cleansedBeforeTag());
+    }
+
+    private String context() {
+        String context = ancestors.context();
+        return isXml11()
+                ? REFERENCE_ONLY
+                        .matcher(context)
+                        .replaceAll(found -> "&#" + found.group().codePointAt(0) + ";")
+                : context;
+    }
+
+    private boolean isXml11() {
+        return "1.1".equals(parser.getVersion());
     }
 
     /** Writes the record as a sub-job. */
@@ -195,13 +221,14 @@ final class SubJobs implements Closeable {
         xml.add(head.xml);
         markup.content(xml, head.namespaces, follower);
         xml.add(END);
-        if (Boolean.FALSE.equals(spec.document().cleanse()) && "1.1".equals(parser.getVersion())) {
-            refuseControls(xml);
-        }
+        refuseControls(xml);
     }
 
     /** XML 1.1 can spell control characters, which neither a sub-job nor SQS can hold. */
     private void refuseControls(Arena subJob) {
+        if (!Boolean.FALSE.equals(spec.document().cleanse()) || !isXml11()) {
+            return;
+        }
         for (int at = 0; at < subJob.size(); at++) {
             int next = subJob.bytes()[at];
             if (next >= 0 && next < ' ' && !(next == '\t' || next == '\n' || next == '\r')) {
