@@ -63,7 +63,13 @@ class FlatInferenceTest {
             age,n / Total,3 / 1,1 / 2,2                    → age n → Total|3 / 1|1 / 2|2
             a, b, c / 1,"x, y", z / 2, v, w                → a b c → 1|x, y|z / 2|v|w
             n,#c / 1,#ff / 2,#aa                           → n #c → 1|#ff / 2|#aa
-            name,, / Bob,Ulm,x                             → name column_2 column_3 → Bob|Ulm|x
+            name,, / Bob,Ulm,x / Ann,Ulm,y                 → name column_2 column_3 → Bob|Ulm|x / Ann|Ulm|y
+            Sales report, / name,town / Bob,Ulm            → name town → Bob|Ulm
+            Sales report; / March 2025; / a;b / x;y / z;w  → a b → x|y / z|w
+            Sales, / item,n / x,1 / y,2                    → item n → x|1 / y|2
+            Sales report,, / a,b,c / x,y,z                 → a b c → x|y|z
+            full name, / Bob Lee, / Ann Roe,x / Jim Poe,   → full name column_2 → Bob Lee|NULL / Ann Roe|x / Jim Poe|NULL
+            item, / x,n/a / y,1 / z,2                      → item column_2 → x|NULL / y|1 / z|2
             `#id,n / a,b / 1,2 / 3,4 / 5,6`                → #id n → a|b / 1|2 / 3|4 / 5|6
             street address / Main 12 / High 14             → street address → Main 12 / High 14
             A0001FIRST_BANK_____NY / A0002OTHER_BANK_____CA / A0003THIRD_BANK_____TX → column_1 → A0001FIRST_BANK_____NY / A0002OTHER_BANK_____CA / A0003THIRD_BANK_____TX
@@ -175,5 +181,21 @@ class FlatInferenceTest {
     void xmlIsKnownByItsContent() throws IOException {
         lake.run("{}", "a.txt", "\uFEFF\uFEFF<r><branch>00420</branch><fee>8,25</fee></r>");
         assertThat(lake.query("select branch, fee from {r}")).containsExactly("00420|8,25");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '→', textBlock = """
+            Staff, / name,town / Bob,Ulm           → 1 → Bob|Ulm
+            Staff,, / Draft,, / a,b,c / x,y,z      → 2 → x|y|z
+            Staff,March,, / a,b,c,d / w,x,y,z      → 1 → w|x|y|z
+            """)
+    void aTitleThatCouldBeAHeaderStopsTheRun(String file, int titles, String row) throws IOException {
+        String content = file.replace(" / ", "\n");
+        String setting = "delimited: {skipRows: " + titles + "}";
+        assertThatThrownBy(() -> lake.run("{}", "a.csv", content))
+                .isInstanceOf(BadDataException.class)
+                .hasMessageContainingAll("a.csv", "line 1", "could be a title", setting);
+        lake.run(setting, "a.csv", content);
+        assertThat(lake.query(ROWS)).containsExactly(row);
     }
 }

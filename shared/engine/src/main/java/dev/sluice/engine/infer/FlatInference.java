@@ -1,5 +1,6 @@
 package dev.sluice.engine.infer;
 
+import dev.sluice.engine.fault.BadDataException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.engine.column.ColumnType;
@@ -59,7 +60,11 @@ final class FlatInference {
         if (!feed.spec().flat().records().isEmpty()) {
             return inference.result(List.of());
         }
-        inference.findHeader(head);
+        try {
+            inference.findHeader(head);
+        } catch (BadDataException e) {
+            throw e.in(head.address());
+        }
         if (!Inference.needsTypes(feed.spec())) {
             inference.findEscape(head.rows(inference.dialect).stream()
                     .map(FlatRow::raw)
@@ -92,6 +97,14 @@ final class FlatInference {
         Outline outline = Outline.of(rest, known);
         boolean header = given.header() == null ? outline.header() >= 0 || rest.isEmpty() : given.header();
         dialect.putIfAbsent("header", header);
+        if (header && given.skipRows() == null && outline.rival() >= 0) {
+            throw new BadDataException(
+                    rest.get(outline.header()).line(),
+                    "this row could be a title, or a header with blank names; write 'delimited: {skipRows: "
+                            + (skipped + outline.rival()) + "}' in a feed if the header is on line "
+                            + rest.get(outline.rival()).line() + ", else 'delimited: {skipRows: "
+                            + (skipped + outline.header()) + "}'");
+        }
         List<String> names =
                 outline.header() < 0 ? List.of() : rest.get(outline.header()).fields();
         spaced = header && names.size() > 2 && names.stream().skip(1).allMatch(name -> name.startsWith(" "));
@@ -115,7 +128,7 @@ final class FlatInference {
         escaping.put(Dialects.ESCAPE, "\\");
         int mended = 0;
         for (String raw : rows) {
-            Head row = new Head(raw.getBytes(UTF_8), true);
+            Head row = new Head("", raw.getBytes(UTF_8), true);
             boolean doubled = row.rows(dialect).stream().allMatch(FlatInference::doublesQuotes);
             mended += Boolean.compare(row.rows(escaping).stream().noneMatch(FlatRow::broken), doubled);
         }

@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
  *
  * @param whole whether the file ends here
  */
-record Head(byte[] bytes, boolean whole) {
+record Head(String address, byte[] bytes, boolean whole) {
     private static final int BYTES = 1 << 17;
     private static final int ROWS = 300;
 
@@ -33,20 +33,20 @@ record Head(byte[] bytes, boolean whole) {
         for (int i = 0; i < samples.size() && found.isEmpty(); i++) {
             Members.each(samples.get(i), input, member -> {
                 if (found.isEmpty()) {
-                    Head head = read(Decoding.of(member, input.charset()).utf8());
+                    Head head = read(member.address(), Decoding.of(member, input.charset()).utf8());
                     if (!head.text().isBlank()) {
                         found.add(head);
                     }
                 }
             });
         }
-        return found.isEmpty() ? new Head(new byte[0], true) : found.get(0);
+        return found.isEmpty() ? new Head(samples.isEmpty() ? "" : samples.get(0).address(), new byte[0], true) : found.get(0);
     }
 
-    private static Head read(Bytes content) throws IOException {
+    private static Head read(String address, Bytes content) throws IOException {
         byte[] bytes = new byte[BYTES];
         int count = content.read(0, bytes, 0, BYTES);
-        return new Head(Arrays.copyOf(bytes, count), count < BYTES);
+        return new Head(address, Arrays.copyOf(bytes, count), count < BYTES);
     }
 
     String text() {

@@ -1,5 +1,6 @@
 package dev.sluice.engine.infer;
 
+import java.util.stream.IntStream;
 import dev.sluice.engine.feed.Spelling;
 import dev.sluice.engine.reader.flat.FlatRow;
 import java.util.LinkedHashMap;
@@ -13,8 +14,9 @@ import java.util.Map;
  *
  * @param header the index of the header, or -1
  * @param proven whether the header has text above a column of numbers or dates
+ * @param rival the index of a later row that could as well be the header, or -1
  */
-record Outline(int header, boolean proven) {
+record Outline(int header, boolean proven, int rival) {
     private static final int MAX_TITLES = 100;
     private static final int BODY_ROWS = 30;
     private static final int SHORTEST_RECORD = 20;
@@ -25,7 +27,7 @@ record Outline(int header, boolean proven) {
         int width = usualWidth(rows);
         int named = namedRow(rows, known);
         if (named >= 0) {
-            return new Outline(named, true);
+            return new Outline(named, true, -1);
         }
         int first = 0;
         while (first < rows.size() && filled(rows.get(first)) == 0) {
@@ -33,13 +35,13 @@ record Outline(int header, boolean proven) {
         }
         for (int at = Math.min(rows.size() - 1, MAX_TITLES); at > first; at--) {
             if (rows.get(at).fields().size() >= width && hasOnlyTitlesAbove(rows, at) && isNames(rows.get(at))) {
-                return new Outline(at, isProven(rows, at));
+                return new Outline(at, isProven(rows, at), -1);
             }
         }
         if (first < rows.size() && isNames(rows.get(first)) && fits(rows, first, width) && !areRecords(rows, first)) {
-            return new Outline(first, isProven(rows, first));
+            return new Outline(first, isProven(rows, first), rival(rows, first));
         }
-        return new Outline(-1, false);
+        return new Outline(-1, false, -1);
     }
 
     /** The width that accounts for the most fields, leaving aside a freak row. */
@@ -111,7 +113,7 @@ record Outline(int header, boolean proven) {
             boolean apart = filled(rows.get(at - 1)) == 0;
             boolean title = cells == 0
                     || row.raw().startsWith("#")
-                    || (cells == 1 && (narrow || apart || isPaddedTitle(row, names, isProven(rows, at))))
+                    || (cells == 1 && (narrow || apart || isPaddedTitle(row, rows, at)))
                     || (cells > 1 && 2 * cells <= names && isNames(row) && isProven(rows, at))
                     || (cells > 1
                             && (narrow || flush)
@@ -123,10 +125,53 @@ record Outline(int header, boolean proven) {
         return names > 1;
     }
 
-    /** One cell in a row of full width could also be a header with blank names, so it takes two signs of a title. */
-    private static boolean isPaddedTitle(FlatRow row, int names, boolean proven) {
+    /**
+     * One cell in a row of full width could also be a header with blank names. So it takes two signs of a title, or one if
+     * it stands where a spreadsheet puts a title, above a row that could head the rest.
+     */
+    private static boolean isPaddedTitle(FlatRow row, List<FlatRow> rows, int at) {
         boolean words = String.join("", row.fields()).strip().contains(" ");
-        return (words ? 1 : 0) + (proven ? 1 : 0) + (names > 2 ? 1 : 0) >= 2;
+        int signs = (words ? 1 : 0) + (isProven(rows, at) ? 1 : 0);
+        return signs + (filled(rows.get(at)) > 2 ? 1 : 0) >= 2 || (signs == 1 && couldHead(rows, at, row));
+    }
+
+    /** The row that is the header if the first, and any like it, are padded titles; or -1. */
+    private static int rival(List<FlatRow> rows, int first) {
+        int cells = filled(rows.get(first));
+        int at = first + 1;
+        while (at < rows.size() && filled(rows.get(at)) <= cells) {
+            at++;
+        }
+        return at < rows.size()
+                        && (at == first + 1 || !body(rows, at).isEmpty())
+                        && couldHead(rows, at, rows.get(first))
+                ? at
+                : -1;
+    }
+
+    /** Whether a row has names that its columns do not repeat, and it and most rows below are fuller than a padded title. */
+    private static boolean couldHead(List<FlatRow> rows, int at, FlatRow title) {
+        List<String> names = rows.get(at).fields();
+        int cells = filled(title);
+        List<FlatRow> body = body(rows, at).stream()
+                .filter(row -> !row.fields().equals(names))
+                .toList();
+        return title.fields().size() == names.size()
+                && title.fields().stream().skip(cells).allMatch(String::isBlank)
+                && 2 * cells <= filled(rows.get(at))
+                && isNames(rows.get(at))
+                && names.stream().noneMatch(Outline::isNullWord)
+                && 2 * body.stream().filter(row -> filled(row) > cells).count() >= body.size()
+                && body.stream().noneMatch(row -> repeatsAny(row.fields(), names));
+    }
+
+    private static boolean repeatsAny(List<String> fields, List<String> names) {
+        return IntStream.range(0, Math.min(fields.size(), names.size()))
+                .anyMatch(i -> !names.get(i).isBlank() && names.get(i).equals(fields.get(i)));
+    }
+
+    private static boolean isNullWord(String field) {
+        return Candidates.NULL_WORDS.contains(field.strip());
     }
 
     /** Whether the rows are unsplit and of one length, as records of fixed width are. */
