@@ -1,5 +1,6 @@
 package dev.sluice.tests.values;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -73,6 +74,14 @@ class FlatInferenceTest {
             `#id,n / a,b / 1,2 / 3,4 / 5,6`                → #id n → a|b / 1|2 / 3|4 / 5|6
             street address / Main 12 / High 14             → street address → Main 12 / High 14
             A0001FIRST_BANK_____NY / A0002OTHER_BANK_____CA / A0003THIRD_BANK_____TX → column_1 → A0001FIRST_BANK_____NY / A0002OTHER_BANK_____CA / A0003THIRD_BANK_____TX
+            a,b, / 1,x, / 2,y,                             → a b → 1|x / 2|y
+            a,b / 1,x, / 2,y,                              → a b → 1|x / 2|y
+            a,b,, / 1,x / 2,y                              → a b → 1|x / 2|y
+            a;b;; / 1;x;; / 2;y;;                          → a b → 1|x / 2|y
+            a,b / 1,x,, / 2,y,,                            → a b → 1|x / 2|y
+            1|x| / 2|y|                                    → column_1 column_2 → 1|x / 2|y
+            a,b / 1,x, / 2,y,z                             → a b column_3 → 1|x|NULL / 2|y|z
+            a,column_2 / 1, / 2,                           → a column_2 → 1|NULL / 2|NULL
             ,a / 0,x / 1,y                                 → column_1 a → 0|x / 1|y
             a,b,c / x,, / y,z,w                            → a b c → x|NULL|NULL / y|z|w
             1,,3 / x,y,z / 4,5,6                           → column_1 column_2 column_3 → 1|NULL|3 / x|y|z / 4|5|6
@@ -197,5 +206,16 @@ class FlatInferenceTest {
                 .hasMessageContainingAll("a.csv", "line 1", "could be a title", setting);
         lake.run(setting, "a.csv", content);
         assertThat(lake.query(ROWS)).containsExactly(row);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,b,\n", "a,b\n", ""})
+    void aValueAfterATrailingDelimiterIsRescued(String header) throws IOException {
+        lake.run("{}", "a.csv", header + "1,x,\n2,y,\n");
+        Receipt later = lake.run("{}", "b.csv", header + "3,x,\n4,y,late\n");
+        assertThat(later.drift()).containsExactly("unknown column: column_3");
+        assertThat(later.written()).isEqualTo(2);
+        assertThat(lake.query("select _rescued from {feed} where _rescued is not null"))
+                .containsExactly("{\"column_3\":\"late\"}");
     }
 }

@@ -179,7 +179,20 @@ final class FlatInference {
         List<byte[]> header = names.stream().map(name -> name.getBytes(UTF_8)).toList();
         RowEvidence all = new RowEvidence(blank, header);
         whole &= scan.run(workers, tuning.pieceBytes(), byteLimit, () -> new RowEvidence(blank, header), all::merge);
-        scanned.add(new Scanned(names, all));
+        int width = names.size();
+        while (width > 1 && mayEndWithDelimiter(all) && !scan.isNamed(width - 1) && all.isUnused(width - 1)) {
+            width--;
+        }
+        scanned.add(new Scanned(names.subList(0, width), all));
+    }
+
+    /** Whether a run would accept the rows without a column for the empty fields at their end. */
+    private boolean mayEndWithDelimiter(RowEvidence evidence) {
+        RowsSpec rows =
+                Records.bind(Records.toFields(dialect), DelimitedSpec.class).rows();
+        return feed.spec().columns().isEmpty()
+                && rows.longRows() == null
+                && (Boolean.TRUE.equals(rows.header()) || !evidence.hasRegularShortRows());
     }
 
     private List<Map<String, Object>> conclude() {

@@ -157,6 +157,11 @@ final class RowEvidence implements FlatScan.Observer {
         return shortRows >= REGULAR_SHORT_ROWS && shortRows * 10 >= rows;
     }
 
+    /** Whether no row has anything in a column. */
+    boolean isUnused(int column) {
+        return !bare[column] && !full[column].sawValue() && !partial[column].sawValue();
+    }
+
     /** A column's evidence, with or without that of the short rows. */
     TypeEvidence column(int column, boolean padded) {
         TypeEvidence evidence = full[column].fresh();

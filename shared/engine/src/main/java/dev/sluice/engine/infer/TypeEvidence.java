@@ -79,6 +79,10 @@ public final class TypeEvidence {
         return blank;
     }
 
+    boolean sawValue() {
+        return any || nullWords != 0;
+    }
+
     public void add(String value) {
         if (!text) {
             byte[] bytes = value.getBytes(UTF_8);

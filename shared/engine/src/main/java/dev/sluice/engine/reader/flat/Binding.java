@@ -1,5 +1,6 @@
 package dev.sluice.engine.reader.flat;
 
+import java.util.stream.Stream;
 import dev.sluice.engine.convert.Tally;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.feed.ColumnSpec;
@@ -48,8 +49,9 @@ final class Binding {
             throw new BadDataException("the file has more than the limit of " + FlatFormat.MAX_COLUMNS
                     + " columns; check 'delimiter' and 'rowDelimiter'");
         }
-        if (width > 1 && width == cells.size() && cells.get(width - 1).isBlank() && everyRowHas(width - 1)) {
-            width--;
+        int usual = usualWidth();
+        if (usual < cells.size() && cells.stream().skip(usual).allMatch(String::isBlank) && everyRowHas(usual)) {
+            width = usual;
         }
         return HeaderNames.of(cells, width);
     }
@@ -133,12 +135,20 @@ final class Binding {
         tally.drift("unknown column: " + name);
     }
 
-    /** One more than a width, if all of the first rows end with a delimiter after that many fields. */
+    /** The usual width of the first rows, if it is their habit to end with delimiters after this many fields. */
     private int withTrailingDelimiter(int width) {
-        boolean trailing = format.rows().longRows() == null
-                && everyRowHas(width + 1)
-                && head.sample.stream().allMatch(row -> row.fields().get(width).isEmpty());
-        return trailing ? width + 1 : width;
+        int usual = usualWidth();
+        if (usual <= width || format.rows().longRows() != null) {
+            return width;
+        }
+        long trailing = rowsWith(usual)
+                .filter(row -> row.fields().stream().skip(width).allMatch(String::isEmpty))
+                .count();
+        return trailing > rowsWith(width).count() && 2 * trailing >= rowsWith(usual).count() ? usual : width;
+    }
+
+    private Stream<FlatRow> rowsWith(int width) {
+        return head.sample.stream().filter(row -> row.fields().size() == width);
     }
 
     private boolean everyRowHas(int width) {

@@ -82,6 +82,14 @@ public final class FlatScan {
                 .toList();
     }
 
+    /** Whether the header gives a field a name. */
+    public boolean isNamed(int field) {
+        FlatRow header = file.head.header;
+        return header != null
+                && field < header.fields().size()
+                && !header.fields().get(field).isBlank();
+    }
+
     /** Gives each piece in about the first {@code maxBytes} its own observer, on any thread, and merges them in order. Returns whether that was the whole file. */
     public <T extends Observer> boolean run(
             Workers workers, int pieceBytes, long maxBytes, Supplier<T> observers, Consumer<T> merge)
