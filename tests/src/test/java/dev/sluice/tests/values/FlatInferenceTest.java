@@ -71,7 +71,10 @@ class FlatInferenceTest {
             Sales report,, / a,b,c / x,y,z                 → a b c → x|y|z
             full name, / Bob Lee, / Ann Roe,x / Jim Poe,   → full name column_2 → Bob Lee|NULL / Ann Roe|x / Jim Poe|NULL
             item, / x,n/a / y,1 / z,2                      → item column_2 → x|NULL / y|1 / z|2
-            `#id,n / a,b / 1,2 / 3,4 / 5,6`                → #id n → a|b / 1|2 / 3|4 / 5|6
+            `#id,n / a1,b / 1,2 / 3,4 / 5,6`               → #id n → a1|b / 1|2 / 3|4 / 5|6
+            who,kg,eur / Bob,unknown,open / A,1,2 / B,3,4  → who kg eur → Bob|unknown|open / A|1|2 / B|3|4
+            a,b / n/a,n/a / 1,2 / 3,4                      → a b → NULL|NULL / 1|2 / 3|4
+            n,unit / ,kg / 1,g / 2,t                       → n unit → NULL|kg / 1|g / 2|t
             street address / Main 12 / High 14             → street address → Main 12 / High 14
             A0001FIRST_BANK_____NY / A0002OTHER_BANK_____CA / A0003THIRD_BANK_____TX → column_1 → A0001FIRST_BANK_____NY / A0002OTHER_BANK_____CA / A0003THIRD_BANK_____TX
             a,b, / 1,x, / 2,y,                             → a b → 1|x / 2|y
@@ -217,5 +220,26 @@ class FlatInferenceTest {
         assertThat(later.written()).isEqualTo(2);
         assertThat(lake.query("select _rescued from {feed} where _rescued is not null"))
                 .containsExactly("{\"column_3\":\"late\"}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",kg,EUR", "Unit,[stone],(€/m²)", "-,,%"})
+    void aRowOfUnitsIsSkippedAndALaterFileMayLackIt(String units) throws IOException {
+        Receipt receipt = lake.run("{}", "a.csv", "item,weight,price\n" + units + "\na,1,2.5\nb,3,4\n");
+        assertThat(receipt.skippedLines()).isEqualTo(1);
+        assertThat(receipt.status()).isEqualTo(Receipt.Status.OK);
+        lake.run("{}", "b.csv", "item,weight,price\nc,5,6\n");
+        assertThat(lake.query(ROWS + " order by item")).containsExactly("a|1|2.50", "b|3|4.00", "c|5|6.00");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",stone,guineas", "text,kg,EUR"})
+    void aRowThatCouldBeUnitsOrDataStopsTheRun(String row) throws IOException {
+        String file = "item,weight,price\n" + row + "\na,1,2.5\nb,3,4\n";
+        assertThatThrownBy(() -> lake.run("{}", "a.csv", file))
+                .isInstanceOf(BadDataException.class)
+                .hasMessageContainingAll("line 2", "units", "skipAfterHeader: 1");
+        assertThat(lake.run("delimited: {skipAfterHeader: 0}", "a.csv", file).written())
+                .isEqualTo(3);
     }
 }

@@ -105,6 +105,16 @@ final class FlatInference {
                             + rest.get(outline.rival()).line() + ", else 'delimited: {skipRows: "
                             + (skipped + outline.header()) + "}'");
         }
+        if (header
+                && given.skipAfterHeader() == null
+                && given.comment() == null
+                && feed.spec().columns().isEmpty()
+                && outline.hasDoubtfulUnits(rest)) {
+            throw new BadDataException(
+                    rest.get(outline.header() + 1).line(),
+                    "the row under the header has text above numbers, so it could be units or a second header; write"
+                            + " 'delimited: {skipAfterHeader: 1}' in a feed to skip it, or 0 to read it as data");
+        }
         List<String> names =
                 outline.header() < 0 ? List.of() : rest.get(outline.header()).fields();
         spaced = header && names.size() > 2 && names.stream().skip(1).allMatch(name -> name.startsWith(" "));

@@ -1,5 +1,6 @@
 package dev.sluice.engine.infer;
 
+import dev.sluice.engine.reader.flat.UnitsRow;
 import java.util.stream.IntStream;
 import dev.sluice.engine.feed.Spelling;
 import dev.sluice.engine.reader.flat.FlatRow;
@@ -42,6 +43,18 @@ record Outline(int header, boolean proven, int rival) {
             return new Outline(first, isProven(rows, first), rival(rows, first));
         }
         return new Outline(-1, false, -1);
+    }
+
+    /** Whether the row under the header could be units or data. Null words are data, and an underline is skipped. */
+    boolean hasDoubtfulUnits(List<FlatRow> rows) {
+        List<FlatRow> body = header < 0 ? List.of() : body(rows, header);
+        if (body.isEmpty() || body.get(0).fields().equals(rows.get(header).fields())) {
+            return false;
+        }
+        List<String> cells = body.get(0).fields();
+        return cells.stream().noneMatch(cell -> isNullWord(cell) && !cell.strip().equals("-"))
+                && cells.stream().noneMatch(cell -> cell.contains("--"))
+                && new UnitsRow(cells, body.subList(1, body.size())).isDoubtful();
     }
 
     /** The width that accounts for the most fields, leaving aside a freak row. */

@@ -67,6 +67,7 @@ final class Head {
             }
             if (text.rows().skipAfterHeader() == null && format.spec().fixed() == null) {
                 head.skipUnderline();
+                head.skipUnits();
             }
         }
         for (int i = Objects.requireNonNullElse(text.rows().skipAfterHeader(), 0);
@@ -104,6 +105,14 @@ final class Head {
             if (row.contains("---") && row.matches("[-+|,;\t ]+") && advance(scanner)) {
                 skipped += scanner.lines;
             }
+        }
+    }
+
+    private void skipUnits() throws IOException {
+        List<FlatRow> rows = sample(SAMPLED);
+        if (!rows.isEmpty() && new UnitsRow(rows.get(0).fields(), rows.subList(1, rows.size())).isCertain()) {
+            nextFilled();
+            skipped += scanner.lines;
         }
     }
 
