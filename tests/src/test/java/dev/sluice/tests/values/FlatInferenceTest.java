@@ -242,4 +242,15 @@ class FlatInferenceTest {
         assertThat(lake.run("delimited: {skipAfterHeader: 0}", "a.csv", file).written())
                 .isEqualTo(3);
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\uFEFF", " \r\n\n"})
+    void anEmptyFileFailsUntilTheColumnsAreKnown(String content) throws IOException {
+        assertThatThrownBy(() -> lake.run("{}", "a.csv", content))
+                .isInstanceOf(BadDataException.class)
+                .hasMessageContainingAll("a.csv", "the file is empty");
+        assertThat(lake.out().resolve("tables")).doesNotExist();
+        lake.run("{}", "b.csv", "a,b\n1,2\n");
+        assertThat(lake.run("{}", "a.csv", content).written()).isZero();
+    }
 }

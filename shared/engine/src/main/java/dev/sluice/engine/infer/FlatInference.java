@@ -56,6 +56,12 @@ final class FlatInference {
 
     static Inferred infer(Feed feed, Head head, List<Source> samples, Tuning tuning, long byteLimit)
             throws IOException {
+        if (head.text().isBlank()
+                && feed.spec().columns().isEmpty()
+                && feed.spec().flat().records().isEmpty()) {
+            throw new BadDataException("the file is empty, so there are no columns to infer; check that it is complete")
+                    .in(head.address());
+        }
         FlatInference inference = new FlatInference(feed, head, tuning, byteLimit);
         if (!feed.spec().flat().records().isEmpty()) {
             return inference.result(List.of());
