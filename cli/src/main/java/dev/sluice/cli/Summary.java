@@ -1,5 +1,7 @@
 package dev.sluice.cli;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import dev.sluice.engine.Extraction;
 import dev.sluice.engine.feed.Feed;
 import dev.sluice.engine.publish.Keyspace;
@@ -24,6 +26,7 @@ final class Summary {
 
     private final LakeOption lake;
     private final List<Outcome> outcomes = new ArrayList<>();
+    private final Set<String> nullWords = new LinkedHashSet<>();
     private Exit exit = Exit.OK;
     private String pin = "";
 
@@ -50,6 +53,11 @@ final class Summary {
                 receipt,
                 extraction.firstRejects()));
         exit = exit.worst(Exit.of(receipt));
+        if (receipt.ignored() > 0) {
+            extraction.feed().tables().stream()
+                    .flatMap(table -> table.columns().stream())
+                    .forEach(column -> nullWords.addAll(column.spelling().nullWords()));
+        }
     }
 
     /** Notes that the feed leans on a pinned inference, which later runs will use too. */
@@ -91,6 +99,9 @@ final class Summary {
         }
         List<String> parts = new ArrayList<>(List.of(headline(), "", tables(receipts)));
         counts(receipts, parts);
+        if (!nullWords.isEmpty()) {
+            parts.add("Words read as null, and counted as ignored: " + Terminal.visible(String.join(", ", nullWords)));
+        }
         rejects(receipts.size() > 1, parts);
         List<String> drift = receipts.stream()
                 .flatMap(receipt -> receipt.drift().stream())

@@ -211,4 +211,13 @@ class RunTest {
         assertThat(call.err()).contains(advice);
         assertThat(call.out()).isEmpty();
     }
+
+    @Test
+    void nullWordsAreNamedAndCountedAndNotANumberIsAValue() throws IOException {
+        Path file = lake.write("a.csv", "id,level\n1,1.5\n2,NaN\n3,n/a\n4,\n");
+        assertThat(sluice("run", file, "--out", lake.out()).exits(0).out())
+                .contains("the feed ignores: 1", "Words read as null, and counted as ignored: n/a");
+        assertThat(lake.query("select level::text from {a}")).containsExactly("1.5", "nan", "NULL", "NULL");
+        assertThat(lake.out().resolve("feeds/a.inferred.yaml")).content().contains("nullWords", "n/a");
+    }
 }

@@ -45,6 +45,10 @@ class TypeInferenceTest {
             192.168.100.200                  | string
             $5;$6                            | string
             1;NA;NULL; ;2                    | long {nullWords=[NULL, NA]}
+            1.5;NaN;n/a                      | double {nullWords=[n/a]}
+            1;nan                            | double
+            1234567890123456789;NaN          | string
+            2025-03-04;NaN                   | string
             NA;NULL                          | string
             ` `                              | string
             true;FALSE                       | boolean

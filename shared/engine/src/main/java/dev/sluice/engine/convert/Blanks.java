@@ -37,9 +37,13 @@ public final class Blanks {
         return trims && !text && (from == to || start(data, from, to) > from || end(data, from, to) < to);
     }
 
-    /** Trims the values from {@code first} on and takes out the nulls, or makes them empty where every row needs one. */
-    void remove(byte[] data, Gathered values, int first) {
+    /**
+     * Trims the values from {@code first} on and takes out the nulls, or makes them empty where every row needs one.
+     * Returns how many were null words.
+     */
+    int remove(byte[] data, Gathered values, int first) {
         int kept = first;
+        int words = 0;
         for (int i = first; i < values.count; i++) {
             int from = values.bounds[2 * i];
             int to = values.bounds[2 * i + 1];
@@ -48,6 +52,7 @@ public final class Blanks {
                 to = end(data, from, to);
             }
             boolean isNull = (from == to && trims && !text) || nullWords.contains(data, from, to);
+            words += isNull && from < to ? 1 : 0;
             if (isNull && !keepsAll) {
                 values.present.clear(values.rows[i]);
             } else {
@@ -57,6 +62,7 @@ public final class Blanks {
             }
         }
         values.count = kept;
+        return words;
     }
 
     /** Where a range starts, spaces aside. */

@@ -44,7 +44,7 @@ final class ColumnConverter {
         byte[] data = slices.arena.bytes();
         boolean trimmed = blanks.areExpected();
         if (trimmed) {
-            blanks.remove(data, gathered, 0);
+            tally.add(Tally.Count.IGNORED, blanks.remove(data, gathered, 0));
         }
         if (gathered.present.isEmpty()) {
             return Column.allNull(plan.type());

@@ -17,8 +17,12 @@ final class Candidates {
     /** Stands for the feed's own formats or, if it has none, ISO's, which a column need not name. */
     static final String DECLARED = "";
 
+    /** The words that may stand among values of a type. All are null, but for {@link #NOT_A_NUMBER}. */
     static final List<String> NULL_WORDS =
             List.of("NULL", "null", "Null", "NA", "N/A", "n/a", "#N/A", "\\N", "None", "NaN", "nan", "-");
+
+    /** A value, which of the inferred types only a double holds. */
+    static final List<String> NOT_A_NUMBER = List.of("NaN", "nan");
 
     private static final WordSet USUAL_NULLS = WordSet.exactly(NULL_WORDS);
     private static final WordSet NO_WORDS = WordSet.exactly(List.of());

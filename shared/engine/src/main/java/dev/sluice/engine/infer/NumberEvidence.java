@@ -84,6 +84,10 @@ final class NumberEvidence {
         return marked;
     }
 
+    boolean fitsDouble() {
+        return precision <= Numeral.DOUBLE_DIGITS && Math.max(wholeDigits, scale) < DOUBLE_RANGE;
+    }
+
     char grouping() {
         return grouping;
     }
@@ -107,7 +111,7 @@ final class NumberEvidence {
         if (!marked && !exponent) {
             return beyondLong ? InferredType.TEXT : new InferredType(ColumnType.LONG, spelling, "long");
         }
-        if (exponent && precision <= Numeral.DOUBLE_DIGITS && Math.max(wholeDigits, scale) < DOUBLE_RANGE) {
+        if (exponent && fitsDouble()) {
             return new InferredType(ColumnType.DOUBLE, spelling, "double");
         }
         if (wholeDigits + scale > ColumnType.MAX_PRECISION || (exponent && xsd)) {

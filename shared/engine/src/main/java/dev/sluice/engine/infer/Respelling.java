@@ -190,7 +190,7 @@ public final class Respelling {
         };
     }
 
-    private static boolean isNumber(ColumnType type) {
+    static boolean isNumber(ColumnType type) {
         return switch (type.kind()) {
             case LONG, DECIMAL, DOUBLE -> true;
             default -> false;

@@ -1,5 +1,7 @@
 package dev.sluice.engine.infer;
 
+import java.util.List;
+import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.engine.column.ColumnType;
@@ -183,15 +185,19 @@ public final class TypeEvidence {
         InferredType found = bool
                 ? new InferredType(ColumnType.BOOLEAN, Map.of(), "boolean")
                 : moments.isPossible() ? moments.conclude(file) : number(file);
-        if (nullWords == 0) {
+        List<String> words = new ArrayList<>(BitSet.valueOf(new long[] {nullWords}).stream()
+                .mapToObj(Candidates.NULL_WORDS::get)
+                .toList());
+        if (words.removeAll(Candidates.NOT_A_NUMBER)) {
+            boolean fits = Respelling.isNumber(found.type())
+                    && Arrays.stream(numbers).allMatch(number -> !number.isPossible() || number.fitsDouble());
+            found = fits ? new InferredType(ColumnType.DOUBLE, found.spelling(), "double") : InferredType.TEXT;
+        }
+        if (words.isEmpty()) {
             return found;
         }
         Map<String, Object> spelling = new LinkedHashMap<>(found.spelling());
-        spelling.put(
-                "nullWords",
-                BitSet.valueOf(new long[] {nullWords}).stream()
-                        .mapToObj(Candidates.NULL_WORDS::get)
-                        .toList());
+        spelling.put("nullWords", words);
         return new InferredType(found.type(), spelling, found.xsdType());
     }
 
