@@ -89,6 +89,16 @@ class ArchiveTest extends FlatTest {
                 .containsExactly("200000|200000");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 512, 200_000})
+    void zerosMayFollowGzipAndNothingElseMay(int zeros) throws IOException {
+        byte[] file = packed("gzip", "id\n1\n");
+        byte[] padded = Arrays.copyOf(file, file.length + zeros);
+        assertThat(rows(IDS, padded)).containsExactly("1");
+        padded[padded.length - 1] = 'x';
+        assertFails(IDS, padded, "damaged", "after a valid .gz stream");
+    }
+
     @Test
     void readsEachMemberOfAZip() throws IOException {
         run(

@@ -55,12 +55,21 @@ final class Archive {
                 GzipCompressorInputStream.builder()
                         .setInputStream(packed)
                         .setDecompressConcatenated(true)
+                        .setOnMemberEnd(member -> skipZeros(packed))
                         .get();
             case BZIP2 -> new BZip2CompressorInputStream(packed, true);
             default -> new ZstdInputStreamNoFinalizer(packed).setLongMax(ZSTD_WINDOW_LOG);
         }))) {
             visit(content, address);
         }
+    }
+
+    /** Tapes and block devices fill a file's last block with zeros, which gzip itself accepts. */
+    private static void skipZeros(InputStream packed) throws IOException {
+        do {
+            packed.mark(1);
+        } while (packed.read() == 0);
+        packed.reset();
     }
 
     private void unzip(BytesChannel channel) throws IOException {
