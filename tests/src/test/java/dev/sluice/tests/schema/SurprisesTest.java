@@ -81,4 +81,16 @@ class SurprisesTest {
         assertThat(lake.query("select lot from {trade}")).containsExactly("5");
         assertThat(lake.query("select day from {trades}")).containsExactly("1");
     }
+
+    @Test
+    void theTypeOfALeafIsRescuedOrCounted() throws IOException {
+        Xsd.writeRoot(lake, "<element name='n' type='decimal'/><element name='any'/>", "");
+        String document = Xsd.document("<n xsi:type='int'>1</n><any xsi:type='date'>2025-03-04</any>");
+
+        assertThat(lake.run(Xsd.FEED, "d.xml", document).status()).isEqualTo(Receipt.Status.OK);
+        assertThat(lake.query("select _rescued from {r}"))
+                .containsExactly("{\"/r/n/@xsi:type\":\"int\",\"/r/any/@xsi:type\":\"date\"}");
+        assertThat(lake.run(Xsd.FEED + "unknown: ignore", "d.xml", document).ignored())
+                .isEqualTo(2);
+    }
 }

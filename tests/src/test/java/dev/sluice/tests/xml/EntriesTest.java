@@ -132,4 +132,15 @@ class EntriesTest {
         assertThatThrownBy(() -> lake.run("entries: {groupTags: entry}", "a.xml", COMPANIES))
                 .hasMessageContainingAll("no element is named entry", "'Entry'");
     }
+
+    @Test
+    void aTypeThatTheFeedLacksIsAnUnknownAttribute() throws IOException {
+        Receipt receipt = lake.run(
+                "entries: {groupTags: e}\ncolumns: [{name: r@e@v, type: string}]",
+                "a.xml",
+                "<r xmlns:xsi='http://www.w3.org/2001/XMLSchema-instance'><e><v xsi:type='int'>1</v></e></r>");
+
+        assertThat(receipt.rescued()).isEqualTo(1);
+        assertThat(receipt.drift()).singleElement().asString().startsWith("unknown attribute: r@e@v#");
+    }
 }

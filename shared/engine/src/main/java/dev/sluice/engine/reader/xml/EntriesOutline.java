@@ -80,6 +80,7 @@ final class EntriesOutline implements Outline {
         Shape shape = new Shape();
         shape.table = parent.row == null ? 0 : Layout.NONE;
         shape.repeats = true;
+        shape.schemaless = true;
         shape.text = slotOf(path);
         return shape;
     }

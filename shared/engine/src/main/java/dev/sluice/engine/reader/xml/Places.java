@@ -111,7 +111,7 @@ final class Places {
             role = Role.NIL;
         } else if (slot != null) {
             role = Role.KNOWN;
-        } else if (NotData.isAnnotation(name)) {
+        } else if (NotData.isAnnotation(name) && !(element.shape.schemaless && NotData.isType(name))) {
             role = NotData.isType(name) ? Role.TYPE : Role.NOT_DATA;
         } else if (element.role == Role.DROPPED) {
             role = Role.DROPPED;

@@ -162,16 +162,26 @@ final class RowBuilder {
 
     private void takeOddAttribute(Place place, Place.Attribute attribute, int index) {
         if (attribute.role == Role.TYPE) {
-            String type = NotData.withoutPrefix(parser.getAttributeValue(index).strip());
-            mark(place, place.shape.typeName, type);
-            if (place.shape.onlyType != null && !place.shape.onlyType.equals(type)) {
-                stray(place, places.path(place) + "/@xsi:type", parser.getAttributeValue(index), "unknown type");
-            }
+            takeType(place, parser.getAttributeValue(index));
         } else if (attribute.role == Role.DROPPED) {
             tally.add(Tally.Count.IGNORED, 1);
         } else if (attribute.role != Role.NOT_DATA) {
             String drift = attribute.role == Role.UNKNOWN ? "unknown attribute" : null;
             stray(place, places.path(place, attribute), parser.getAttributeValue(index), drift);
+        }
+    }
+
+    /** A simple or untyped element may name any type, so that is rescued without being drift. */
+    private void takeType(Place place, String written) {
+        Shape shape = place.shape;
+        String type = NotData.withoutPrefix(written.strip());
+        boolean textDropped = shape.onlyType == null && shape.text != null && shape.text.field() == Layout.NONE;
+        if (shape.typeName != Layout.NONE) {
+            mark(place, shape.typeName, type);
+        } else if (place.role == Role.DROPPED || shape.polymorphic || textDropped) {
+            tally.add(Tally.Count.IGNORED, 1);
+        } else if (!type.equals(shape.onlyType)) {
+            stray(place, places.path(place) + "/@xsi:type", written, shape.onlyType == null ? null : "unknown type");
         }
     }
 

@@ -23,6 +23,10 @@ public final class Shape {
     public int nil = Layout.NONE;
     /** The field that takes the local name of its {@code xsi:type}. */
     public int typeName = Layout.NONE;
+    /** It has a column for its {@code xsi:type}, unless the feed drops that. */
+    public boolean polymorphic;
+    /** Its {@code xsi:type} is an attribute like any other. */
+    public boolean schemaless;
     /** The name of the one type that it may have, if that is complex; empty if the type has no name. */
     public @Nullable String onlyType;
     /** It may occur again in one row without that being drift, as when its fields are lists. */

@@ -74,6 +74,7 @@ final class SourceTable {
         if (from.nillable() && (uncertain || content.text == null) && !survey.everyElement()) {
             mark(prefix + "xsi_nil", within + "@xsi:nil", ValueType.FLAG, field -> into.nil = field);
         }
+        into.polymorphic = content.polymorphic;
         into.onlyType = content.onlyType;
         into.anyElement = Content.allowedBy(content.anyElements);
         into.anyAttribute = Content.allowedBy(content.anyAttributes);
