@@ -1,5 +1,7 @@
 package dev.sluice.engine;
 
+import java.util.HashSet;
+import java.util.Set;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.SluiceException;
 import dev.sluice.engine.feed.Feed;
@@ -170,11 +172,19 @@ public final class Extractor {
 
     /** Rebuilds every source that a feed has published, under the feed as it is now, and goes on past bad files. */
     public void replay(Feed feed, Sources sources, Consumer<Replayed> report) throws IOException {
-        for (Keyspace keys : Keyspace.list(lake, feed.name())) {
-            Optional<Receipt> receipt =
-                    Run.untilUncontested(() -> new Publication(lake, keys)).receipt();
-            if (receipt.isPresent()) {
-                report.accept(replay(feed, sources, keys, receipt.get()));
+        Set<String> rebuilt = new HashSet<>();
+        // The second round finds the runs that took their last look at the schema before the first had changed it.
+        for (int round = 0; round < 2; round++) {
+            for (Keyspace keys : Keyspace.list(lake, feed.name())) {
+                Optional<Receipt> receipt = rebuilt.contains(keys.receipt())
+                        ? Optional.empty()
+                        : Run.untilUncontested(() -> new Publication(lake, keys).receiptOrStopRuns());
+                if (receipt.isPresent()) {
+                    Replayed replayed = replay(feed, sources, keys, receipt.get());
+                    Extraction extraction = replayed.extraction();
+                    rebuilt.add(extraction == null ? keys.receipt() : extraction.receiptKey());
+                    report.accept(replayed);
+                }
             }
         }
     }

@@ -1,5 +1,10 @@
 package dev.sluice.tests.publish;
 
+import dev.sluice.engine.piece.Tuning;
+import dev.sluice.engine.input.Source;
+import dev.sluice.engine.feed.Feed;
+import dev.sluice.engine.Progress;
+import dev.sluice.engine.Extractor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -183,5 +188,38 @@ class SchemaChangeTest {
         site.feed("rates", INFERRED + "xml: {}\ntables: {r: {columns: [{name: v, type: int}]}}");
         site.deliver("rates/1.xml", "<r v='007'/>");
         assertThat(site.rows("tables/")).singleElement().asString().matches("7(,.*)?");
+    }
+
+    /** A function looks its feed up again, and a command keeps the one that it was given. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRunThatStallsAnywhereDuringAReplayLeavesNothingInTheOldSchema(boolean looksUp) throws IOException {
+        for (int operations = 0; ; operations++) {
+            Site site = new Site(Place.FOLDER, folder).feed("rates", Site.RATES);
+            site.deliver("rates/1.csv", "k,v\na,1\n");
+            Source source = site.upload("rates/2.csv", "k,v\nb,2\n");
+            Feed old = site.extractor.feeds().named("rates");
+            int[] left = {operations};
+            Extractor stalling = new Extractor(
+                    new WatchedStore(site.lake, operation -> {
+                        if (left[0]-- == 0) {
+                            replay(site.feed("rates", Site.RATES.replace("int", "'decimal(3,1)'")));
+                        }
+                    }),
+                    Tuning.forThreads(1));
+            try {
+                stalling.extract(source, () -> looksUp ? stalling.feeds().named("rates") : old, Progress.NONE);
+            } catch (BadFeedException refused) {
+                assertThat(looksUp).isFalse();
+                assertThat(refused).hasMessageContaining("sluice replay");
+                assertThat(site.rows("tables/")).doesNotContain("b,2");
+                site.extract(source);
+            }
+            if (left[0] >= 0) {
+                break;
+            }
+            assertThat(site.rows("tables/")).as("stalled at %d", operations).containsExactly("a,1.0", "b,2.0");
+            site.checkAccounted();
+        }
     }
 }

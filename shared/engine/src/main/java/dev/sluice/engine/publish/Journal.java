@@ -75,6 +75,30 @@ final class Journal {
         return record.isDone(receipt());
     }
 
+    /** Whether nothing has been committed since the record had a tag. A claim commits nothing. */
+    boolean isAt(String earlier) {
+        return earlier.equals(tag) || (earlier.equals(Store.ABSENT) && record.equals(CommitRecord.NONE));
+    }
+
+    /** Gives a new source an empty record, so that a replay can find and stop a run that is about to commit it. */
+    void claim() throws IOException {
+        if (tag.equals(Store.ABSENT)) {
+            try {
+                replace(CommitRecord.NONE);
+            } catch (ConflictException e) {
+                tag = Documents.read(lake, keys.commit(), CommitRecord.class)
+                        .filter(found -> found.value().equals(CommitRecord.NONE))
+                        .orElseThrow(() -> e)
+                        .tag();
+            }
+        }
+    }
+
+    /** Writes a fresh record for a source with nothing published. No run that is under way can commit after that. */
+    void renew() throws IOException {
+        replace(new CommitRecord(UUID.randomUUID().toString(), List.of(), List.of(), null, retired()));
+    }
+
     /** Throws away staged objects unless the record, as it stands now, needs them. */
     static void discardUnused(Store lake, Keyspace keys, List<Staged> objects) throws IOException {
         Set<Staged> used = new HashSet<>(Documents.read(lake, keys.commit(), CommitRecord.class)
@@ -146,7 +170,7 @@ final class Journal {
         if (receipt != null) {
             lake.delete(keys.receipt(), receipt.tag());
         }
-        replace(new CommitRecord(UUID.randomUUID().toString(), List.of(), List.of(), null, retired()));
+        renew();
         return true;
     }
 

@@ -26,8 +26,8 @@ public final class Publication {
     private final Keyspace keys;
     private final long startedMillis = System.currentTimeMillis();
     private final Journal journal;
-    private final SchemaGuard guard;
     private final Optional<Stored> failure;
+    private SchemaGuard guard;
     private boolean rebuilding;
     private boolean resumable;
 
@@ -160,9 +160,15 @@ public final class Publication {
         return receipt;
     }
 
+    /** The claim comes first: a replay then either finds it, or has changed the feed or the schema before this look. */
     private void confirm(Identity source, Check check) throws IOException {
+        if (!rebuilding) {
+            journal.claim();
+        }
         Calls.Pending<Boolean> current = Calls.start(lake, source::isCurrent);
+        Calls.Pending<SchemaGuard> schema = Calls.start(lake, () -> new SchemaGuard(lake, keys));
         check.run();
+        guard = schema.get();
         if (!current.get()) {
             throw new ConflictException(source.address() + " changed while it was being read");
         }
@@ -170,7 +176,7 @@ public final class Publication {
 
     /** Whether nothing has been committed here since an attempt started. */
     public boolean isBaseOf(Attempt attempt) {
-        return attempt.base().equals(journal.tag());
+        return journal.isAt(attempt.base());
     }
 
     /** The receipt, if it is this attempt's. That counts as a success. */
@@ -186,6 +192,16 @@ public final class Publication {
     /** Throws away staged objects, unless the source's commit record lists them. */
     public static void discardUncommitted(Store lake, Keyspace keys, List<Staged> objects) throws IOException {
         Journal.discardUnused(lake, keys, objects);
+    }
+
+    /** Gives the receipt. If there is none, every run that is under way for the source will have to start again. */
+    public Optional<Receipt> receiptOrStopRuns() throws IOException {
+        if (receipt().isEmpty() && journal.isDone()) {
+            journal.renew();
+        } else if (receipt().isEmpty()) {
+            journal.commit(UUID.randomUUID().toString(), List.of(), null);
+        }
+        return receipt();
     }
 
     /** Removes the source's tables, rejects, receipt and failure object, and gives the receipt that there was. */
