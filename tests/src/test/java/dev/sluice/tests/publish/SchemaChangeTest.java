@@ -61,20 +61,40 @@ class SchemaChangeTest {
 
     @Test
     void columnsMayComeAndGoButNotChange() throws IOException {
-        Site site = new Site(Place.FOLDER, folder).feed("rates", Site.RATES);
+        String parquet = Site.RATES.replace("csv", "parquet");
+        Site site = new Site(Place.FOLDER, folder).feed("rates", parquet);
         site.deliver("rates/1.csv", "k,v\na,1\n");
-        String wider = Site.RATES.replace("]", ", {name: w, type: int}]");
+        String wider = parquet.replace("]", ", {name: w, type: int}]");
         site.feed("rates", wider).deliver("rates/2.csv", "k,v,w\nb,2,3\n");
-        site.feed("rates", Site.RATES).deliver("rates/3.csv", "k,v\nc,3\n");
+        site.feed("rates", parquet).deliver("rates/3.csv", "k,v\nc,3\n");
         for (String conflicting : List.of(
                 wider.replace("w, type: int", "w, type: date"),
-                Site.RATES.replace("name: v", "name: value, from: v"),
-                Site.RATES.replace("csv", "parquet"),
-                Site.RATES + "match: 'rates/{n}.csv'\npartitionBy: n")) {
+                parquet.replace("name: v", "name: value, from: v"),
+                Site.RATES,
+                parquet + "match: 'rates/{n}.csv'\npartitionBy: n")) {
             assertThatThrownBy(() -> site.feed("rates", conflicting).deliver("rates/4.csv", "k,v\nd,4\n"))
                     .hasMessageContaining("sluice replay");
         }
         assertThat(site.keys("tables/")).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{name: k, type: string}, {name: v, type: int}, {name: w, type: int}",
+                "{name: k, type: string}",
+                "{name: v, type: int}, {name: k, type: string}"
+            })
+    void columnsOfCsvMoveOnlyByReplay(String columns) throws IOException {
+        Site site = new Site(Place.FOLDER, folder).feed("rates", Site.RATES);
+        site.deliver("rates/1.csv", "k,v\na,1\n");
+        site.feed("rates", Site.CSV + "columns: [" + columns + "]");
+        assertThatThrownBy(() -> site.deliver("rates/2.csv", "k,v\nb,2\n"))
+                .isInstanceOf(BadFeedException.class)
+                .hasMessageContainingAll("by position", "sluice replay");
+        replay(site);
+        site.deliver("rates/2.csv", "k,v\nb,2\n");
+        assertThat(site.keys("tables/")).hasSize(2);
     }
 
     @Test

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
  */
 record PublishedSchema(
         String feed, String layout, Map<String, Map<String, String>> columns, Map<String, Map<String, String>> former) {
+    private static final String CSV = "csv";
+
     static PublishedSchema of(Dataset dataset) {
         Map<String, Map<String, String>> columns = new LinkedHashMap<>();
         for (Dataset.Table table : dataset.tables()) {
@@ -26,7 +28,7 @@ record PublishedSchema(
                 columns.put(dataset.errorFolder(table.name()), types(table.errorFields()));
             }
         }
-        String format = dataset.output().formatOrDefault() == OutputSpec.FileFormat.PARQUET ? "parquet" : "csv";
+        String format = dataset.output().formatOrDefault() == OutputSpec.FileFormat.PARQUET ? "parquet" : CSV;
         String partitions = dataset.partitions().isEmpty() ? "" : " partitioned by " + types(dataset.partitions());
         return new PublishedSchema(dataset.feed(), format + partitions, columns, Map.of());
     }
@@ -55,6 +57,12 @@ record PublishedSchema(
                     renaming(published.columns.getOrDefault(table.getKey(), Map.of()), table.getValue());
             if (renamed.isPresent()) {
                 return Optional.of("in " + table.getKey() + ", column " + renamed.get());
+            }
+            Map<String, String> placed = published.columns.getOrDefault(table.getKey(), table.getValue());
+            if (layout.startsWith(CSV)
+                    && !List.copyOf(placed.keySet()).equals(List.copyOf(table.getValue().keySet()))) {
+                return Optional.of("the columns of " + table.getKey()
+                        + " have changed in number or order, and Athena reads those of CSV by position");
             }
         }
         return renaming(published.columns, columns);

@@ -54,7 +54,7 @@ final class SchemaGuard {
             PublishedSchema before = published.map(Documents.Tagged::value).orElse(null);
             boolean fits = before != null && schema.conflictWith(before).isEmpty();
             PublishedSchema next = before != null && fits ? schema.after(before) : schema;
-            if (next.equals(before)) {
+            if (fits && next.equals(before)) {
                 return;
             }
             try {
