@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import dev.sluice.aws.catalog.Catalog;
 import dev.sluice.aws.s3.Locations;
 import dev.sluice.engine.Extraction;
 import dev.sluice.engine.Extractor;
@@ -8,6 +9,8 @@ import dev.sluice.engine.feed.Feed;
 import dev.sluice.engine.piece.Tuning;
 import dev.sluice.engine.store.Store;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,10 +34,12 @@ final class ReplayCommand extends Subcommand {
         Store lake = out.store();
         Feed feed = options.feed(null, lake);
         Summary summary = new Summary(out);
+        List<Extraction> rebuilt = new ArrayList<>();
         new Extractor(lake, Tuning.standard()).replay(feed, Locations::find, replayed -> {
             Extraction extraction = replayed.extraction();
             if (extraction != null) {
                 summary.published(extraction);
+                rebuilt.add(extraction);
             } else {
                 String problem = Objects.requireNonNull(replayed.problem());
                 terminal().say("sluice: " + problem);
@@ -46,6 +51,22 @@ final class ReplayCommand extends Subcommand {
                     + "; check --out and the feed's name");
         }
         summary.print(terminal(), json);
+        updateGlue(lake, rebuilt);
         return summary.exit();
+    }
+
+    /** Until Glue has the new columns, Athena reads the rebuilt objects by the old ones. */
+    private static void updateGlue(Store lake, List<Extraction> rebuilt) throws IOException {
+        Catalog catalog = lake.isRemote() ? Catalog.of(lake).orElse(null) : null;
+        try {
+            for (int i = 0; catalog != null && i < rebuilt.size(); i++) {
+                catalog.register(rebuilt.get(i).feed(), rebuilt.get(i).receipt());
+            }
+        } catch (IOException e) {
+            throw new IOException(
+                    "the sources are rebuilt, but Glue still has the old columns; replay again with the stack's region"
+                            + " and the right to update its tables: " + e.getMessage(),
+                    e);
+        }
     }
 }

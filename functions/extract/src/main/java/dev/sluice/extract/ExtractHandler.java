@@ -49,7 +49,7 @@ public final class ExtractHandler extends DeliveryHandler {
                 : Locations.store(settings.lake());
         extractor = new Extractor(lake, Tuning.standard());
         fanOut = new FanOut(extractor, Locations::find);
-        catalog = settings.database() == null ? null : new Catalog(settings.database(), lake.address(""));
+        catalog = settings.database() == null ? null : new Catalog(settings.database(), lake);
     }
 
     @Override

@@ -168,6 +168,30 @@ class DeploymentTest {
     }
 
     @Test
+    void aReplayGivesGlueTheNewColumnsOfEveryPartition() throws Exception {
+        String feed =
+                "{match: 'till/{n}.csv', partitionBy: n, delimited: {}, output: {format: csv}, columns: [{name: id}%s]}";
+        stack.put(LAKE, "feeds/till.yaml", feed.formatted(""));
+        upload("Extract", "till/a.csv", "id\n1\n");
+        upload("Extract", "till/b.csv", "id\n2\n");
+        stack.put(LAKE, "feeds/till.yaml", feed.formatted(", {name: note}"));
+        ProcessBuilder replay = new ProcessBuilder("./sluice", "replay", "--feed", "till", "--out", "s3://" + LAKE)
+                .redirectErrorStream(true);
+        replay.environment().put("AWS_ENDPOINT_URL", stack.aws.endpoint().toString());
+        replay.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        Process process = replay.start();
+        String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(printed).isEqualTo(3);
+
+        assertThat(Stream.concat(
+                        Stream.of(table("till_till")),
+                        glue("GetPartitions", "TableName", "till_till").items("Partitions").stream()))
+                .hasSize(3)
+                .allSatisfy(part -> assertThat(columns(part.items("StorageDescriptor", "Columns")))
+                        .containsExactly("id string", "note string", "_source string", "_rescued string"));
+    }
+
+    @Test
     void aTableWhosePartitionKeysChangeIsMadeAnew() throws Exception {
         String feed = "{match: 'stock/{site}.csv', delimited: {}, columns: [{name: id}]%s}";
         stack.put(LAKE, "feeds/stock.yaml", feed.formatted(""));

@@ -7,6 +7,8 @@ import dev.sluice.engine.input.Hashes;
 import dev.sluice.engine.publish.Destination;
 import dev.sluice.engine.publish.Receipt;
 import dev.sluice.engine.store.ConflictException;
+import dev.sluice.engine.store.Documents;
+import dev.sluice.engine.store.Store;
 import dev.sluice.engine.tree.Node;
 import dev.sluice.engine.tree.Records;
 import dev.sluice.engine.tree.Trees;
@@ -17,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +28,12 @@ public final class Catalog {
     /** The table property that holds a hash of the definition, so that an unchanged table is left alone. */
     private static final String STAMP = "sluice.definition";
 
+    private static final String NOTE = "commits/_catalog.json";
     private static final int REMEMBERED_PARTITIONS = 10_000;
     private static final int PARTITIONS_PER_CALL = 100;
 
     private final String database;
+    private final Store store;
     private final String lake;
     private final Map<String, Registered> feeds = new HashMap<>();
 
@@ -37,14 +42,27 @@ public final class Catalog {
 
     private record Entry(String name, AthenaTable table) {}
 
-    /** Takes the lake's address, ending with a slash. */
-    public Catalog(String database, String lake) {
+    /** What a lake knows of its catalog. */
+    private record Note(String database) {}
+
+    public Catalog(String database, Store store) {
         this.database = database;
-        this.lake = lake;
+        this.store = store;
+        lake = store.address("");
+    }
+
+    /** The catalog in which functions have registered a lake's tables, if they have. */
+    public static Optional<Catalog> of(Store store) throws IOException {
+        return Documents.read(store, NOTE, Note.class)
+                .map(note -> new Catalog(note.value().database(), store));
     }
 
     /** Registers every table of a feed, and the partitions that a receipt's objects lie in. */
     public void register(CompiledFeed feed, Receipt receipt) throws IOException {
+        if (feeds.isEmpty()
+                && of(store).filter(noted -> noted.database.equals(database)).isEmpty()) {
+            Documents.write(store, NOTE, new Note(database), Store.ANY);
+        }
         Registered known = feeds.get(feed.feed().name());
         if (known == null
                 || !known.fingerprint().equals(feed.fingerprint())
@@ -112,26 +130,18 @@ public final class Catalog {
         return items;
     }
 
-    /** Whether a table keeps its partitions, while their own copies of its format or its types become wrong. */
+    /** Whether a table keeps its partitions, while their own copies of its format or its columns become wrong. */
     private static boolean isRetyped(Node before, Node after) {
         if (partitionKeys(after).isEmpty() || !partitionKeys(after).equals(partitionKeys(before))) {
             return false;
         }
-        Map<String, String> types = types(before);
         return !Objects.equals(
                         before.text("StorageDescriptor", "InputFormat"), after.text("StorageDescriptor", "InputFormat"))
-                || !types(after).entrySet().containsAll(types.entrySet());
+                || !described(before.items("StorageDescriptor", "Columns"))
+                        .equals(described(after.items("StorageDescriptor", "Columns")));
     }
 
-    private static Map<String, String> types(Node table) {
-        Map<String, String> types = new HashMap<>();
-        for (Node column : table.items("StorageDescriptor", "Columns")) {
-            types.put(String.valueOf(column.text("Name")), String.valueOf(column.text("Type")));
-        }
-        return types;
-    }
-
-    /** Athena refuses to read a partition whose types are not its table's. */
+    /** Athena reads a partition by its own columns, and refuses one whose types are not its table's. */
     private void updatePartitions(Entry entry) throws IOException {
         List<Object> updates = new ArrayList<>();
         for (Node partition :
@@ -176,8 +186,12 @@ public final class Catalog {
     }
 
     private static List<String> partitionKeys(Node table) {
-        return table.items("PartitionKeys").stream()
-                .map(key -> key.text("Name") + " " + key.text("Type"))
+        return described(table.items("PartitionKeys"));
+    }
+
+    private static List<String> described(List<Node> columns) {
+        return columns.stream()
+                .map(column -> column.text("Name") + " " + column.text("Type"))
                 .toList();
     }
 
