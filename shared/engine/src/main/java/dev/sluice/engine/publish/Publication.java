@@ -198,8 +198,6 @@ public final class Publication {
     public Optional<Receipt> receiptOrStopRuns() throws IOException {
         if (receipt().isEmpty() && journal.isDone()) {
             journal.renew();
-        } else if (receipt().isEmpty()) {
-            journal.commit(UUID.randomUUID().toString(), List.of(), null);
         }
         return receipt();
     }

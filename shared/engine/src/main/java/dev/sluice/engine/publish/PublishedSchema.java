@@ -60,7 +60,8 @@ record PublishedSchema(
             }
             Map<String, String> placed = published.columns.getOrDefault(table.getKey(), table.getValue());
             if (layout.startsWith(CSV)
-                    && !List.copyOf(placed.keySet()).equals(List.copyOf(table.getValue().keySet()))) {
+                    && !List.copyOf(placed.keySet())
+                            .equals(List.copyOf(table.getValue().keySet()))) {
                 return Optional.of("the columns of " + table.getKey()
                         + " have changed in number or order, and Athena reads those of CSV by position");
             }
