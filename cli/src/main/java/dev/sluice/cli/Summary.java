@@ -1,7 +1,5 @@
 package dev.sluice.cli;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import dev.sluice.engine.Extraction;
 import dev.sluice.engine.feed.Feed;
 import dev.sluice.engine.publish.Keyspace;
@@ -13,9 +11,11 @@ import dev.sluice.engine.tree.Trees;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

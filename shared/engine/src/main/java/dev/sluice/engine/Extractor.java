@@ -1,7 +1,5 @@
 package dev.sluice.engine;
 
-import java.util.HashSet;
-import java.util.Set;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.SluiceException;
 import dev.sluice.engine.feed.Feed;
@@ -26,9 +24,11 @@ import dev.sluice.engine.store.ConflictException;
 import dev.sluice.engine.store.Store;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

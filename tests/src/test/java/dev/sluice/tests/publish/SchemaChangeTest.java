@@ -1,18 +1,18 @@
 package dev.sluice.tests.publish;
 
-import dev.sluice.engine.piece.Tuning;
-import dev.sluice.engine.input.Source;
-import dev.sluice.engine.feed.Feed;
-import dev.sluice.engine.Progress;
-import dev.sluice.engine.Extractor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.aws.s3.Locations;
 import dev.sluice.engine.Extraction;
+import dev.sluice.engine.Extractor;
+import dev.sluice.engine.Progress;
 import dev.sluice.engine.Replayed;
 import dev.sluice.engine.fault.BadFeedException;
+import dev.sluice.engine.feed.Feed;
+import dev.sluice.engine.input.Source;
+import dev.sluice.engine.piece.Tuning;
 import dev.sluice.engine.publish.Receipt;
 import dev.sluice.engine.publish.Reject;
 import dev.sluice.engine.store.Store;

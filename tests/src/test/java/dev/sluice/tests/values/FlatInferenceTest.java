@@ -1,6 +1,5 @@
 package dev.sluice.tests.values;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FlatInferenceTest {
     private static final String ROWS = "select columns(c -> not starts_with(c, '_')) from {feed}";
@@ -82,7 +82,7 @@ class FlatInferenceTest {
             a,b,, / 1,x / 2,y                              → a b → 1|x / 2|y
             a;b;; / 1;x;; / 2;y;;                          → a b → 1|x / 2|y
             a,b / 1,x,, / 2,y,,                            → a b → 1|x / 2|y
-            1|x| / 2|y|                                    → column_1 column_2 → 1|x / 2|y
+            1|x| / 2|y|                                    → column_1 column_2 column_3 → 1|x|NULL / 2|y|NULL
             a,b / 1,x, / 2,y,z                             → a b column_3 → 1|x|NULL / 2|y|z
             a,column_2 / 1, / 2,                           → a column_2 → 1|NULL / 2|NULL
             ,a / 0,x / 1,y                                 → column_1 a → 0|x / 1|y
@@ -212,7 +212,7 @@ class FlatInferenceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a,b,\n", "a,b\n", ""})
+    @ValueSource(strings = {"a,b,\n", "a,b\n"})
     void aValueAfterATrailingDelimiterIsRescued(String header) throws IOException {
         lake.run("{}", "a.csv", header + "1,x,\n2,y,\n");
         Receipt later = lake.run("{}", "b.csv", header + "3,x,\n4,y,late\n");

@@ -34,7 +34,7 @@ class PublicFilesTest {
             card-uk-bom.csv                | {}                     | 13  | 4  | 0
             cnb-rates-pipe.txt             | {}                     | 32  | 5  | 0
             duplicate-headers.csv          | {}                     | 2   | 13 | 0
-            dwp-spend-padding.csv          | 'delimited: {emptyRows: keep}' | 98 | 7 | 0
+            dwp-spend-padding.csv          | 'delimited: {emptyRows: keep}' | 98 | 6 | 0
             excel-sep-line.csv             | {}                     | 2   | 2  | 0
             gtfs-unescaped-quotes.csv      | {}                     | 9   | 4  | 0
             hmrc-spend.csv                 | {}                     | 406 | 14 | 0
@@ -99,8 +99,10 @@ class PublicFilesTest {
                     "from read_csv('" + Corpus.path("csv/pollock/clean").resolve(file.getFileName())
                             + "', all_varchar = true, delim = ',', quote = '\"', escape = '\"', header = "
                             + !file.endsWith("file_no_header.csv") + ")");
+            // The last column is always empty, so under a header that is one name short it is a trailing delimiter.
+            String trailing = file.endsWith("row_less_sep_row0_col2.csv") ? "|NULL" : "";
             List<String> written = lake.query(DATA).stream()
-                    .map(PublicFilesTest::asPollockWritesIt)
+                    .map(row -> asPollockWritesIt(row) + trailing)
                     .toList();
             // One file goes on with a second table, which the clean file lacks.
             written.stream()

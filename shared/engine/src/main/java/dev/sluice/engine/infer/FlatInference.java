@@ -1,9 +1,9 @@
 package dev.sluice.engine.infer;
 
-import dev.sluice.engine.fault.BadDataException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.engine.column.ColumnType;
+import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.feed.DelimitedSpec;
 import dev.sluice.engine.feed.Feed;
 import dev.sluice.engine.feed.RowsSpec;
@@ -196,19 +196,17 @@ final class FlatInference {
         RowEvidence all = new RowEvidence(blank, header);
         whole &= scan.run(workers, tuning.pieceBytes(), byteLimit, () -> new RowEvidence(blank, header), all::merge);
         int width = names.size();
-        while (width > 1 && mayEndWithDelimiter(all) && !scan.isNamed(width - 1) && all.isUnused(width - 1)) {
+        while (width > 1 && mayEndWithDelimiter() && !scan.isNamed(width - 1) && all.isUnused(width - 1)) {
             width--;
         }
         scanned.add(new Scanned(names.subList(0, width), all));
     }
 
-    /** Whether a run would accept the rows without a column for the empty fields at their end. */
-    private boolean mayEndWithDelimiter(RowEvidence evidence) {
+    /** Only a header can show that an empty last field is no column, and {@code longRows} takes it for a surplus. */
+    private boolean mayEndWithDelimiter() {
         RowsSpec rows =
                 Records.bind(Records.toFields(dialect), DelimitedSpec.class).rows();
-        return feed.spec().columns().isEmpty()
-                && rows.longRows() == null
-                && (Boolean.TRUE.equals(rows.header()) || !evidence.hasRegularShortRows());
+        return feed.spec().columns().isEmpty() && rows.longRows() == null && Boolean.TRUE.equals(rows.header());
     }
 
     private List<Map<String, Object>> conclude() {

@@ -33,14 +33,18 @@ record Head(String address, byte[] bytes, boolean whole) {
         for (int i = 0; i < samples.size() && found.isEmpty(); i++) {
             Members.each(samples.get(i), input, member -> {
                 if (found.isEmpty()) {
-                    Head head = read(member.address(), Decoding.of(member, input.charset()).utf8());
+                    Head head = read(
+                            member.address(),
+                            Decoding.of(member, input.charset()).utf8());
                     if (!head.text().isBlank()) {
                         found.add(head);
                     }
                 }
             });
         }
-        return found.isEmpty() ? new Head(samples.isEmpty() ? "" : samples.get(0).address(), new byte[0], true) : found.get(0);
+        return found.isEmpty()
+                ? new Head(samples.isEmpty() ? "" : samples.get(0).address(), new byte[0], true)
+                : found.get(0);
     }
 
     private static Head read(String address, Bytes content) throws IOException {

@@ -1,13 +1,13 @@
 package dev.sluice.engine.infer;
 
-import dev.sluice.engine.reader.flat.UnitsRow;
-import java.util.stream.IntStream;
 import dev.sluice.engine.feed.Spelling;
 import dev.sluice.engine.reader.flat.FlatRow;
+import dev.sluice.engine.reader.flat.UnitsRow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Where a table starts among a file's first rows. Rows are skipped only above a header, so a title above data that has
@@ -52,7 +52,8 @@ record Outline(int header, boolean proven, int rival) {
             return false;
         }
         List<String> cells = body.get(0).fields();
-        return cells.stream().noneMatch(cell -> isNullWord(cell) && !cell.strip().equals("-"))
+        return cells.stream()
+                        .noneMatch(cell -> isNullWord(cell) && !cell.strip().equals("-"))
                 && cells.stream().noneMatch(cell -> cell.contains("--"))
                 && new UnitsRow(cells, body.subList(1, body.size())).isDoubtful();
     }

@@ -1,7 +1,5 @@
 package dev.sluice.engine.infer;
 
-import java.util.List;
-import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.engine.column.ColumnType;
@@ -10,9 +8,11 @@ import dev.sluice.engine.convert.Blanks;
 import dev.sluice.engine.convert.NumberText;
 import dev.sluice.engine.convert.Numeral;
 import dev.sluice.engine.feed.Spelling;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.sluice.engine.reader.flat;
 
-import java.util.stream.Stream;
 import dev.sluice.engine.convert.Tally;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.feed.ColumnSpec;
@@ -14,6 +13,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Ties a feed's columns to the fields of one delimited file, and notes where the two differ. */
 final class Binding {
@@ -144,7 +144,10 @@ final class Binding {
         long trailing = rowsWith(usual)
                 .filter(row -> row.fields().stream().skip(width).allMatch(String::isEmpty))
                 .count();
-        return trailing > rowsWith(width).count() && 2 * trailing >= rowsWith(usual).count() ? usual : width;
+        return trailing > rowsWith(width).count()
+                        && 2 * trailing >= rowsWith(usual).count()
+                ? usual
+                : width;
     }
 
     private Stream<FlatRow> rowsWith(int width) {

@@ -33,8 +33,7 @@ public record UnitsRow(List<String> cells, List<FlatRow> below) {
             return false;
         }
         boolean onlyWordsAboveNumbers = filled().allMatch(i -> isAboveNumbers(i) && !hasDigit(cell(i)));
-        return hasUnitsAboveNumbers()
-                || (onlyWordsAboveNumbers && filled().count() > (cell(0).isEmpty() ? 0 : 1));
+        return hasUnitsAboveNumbers() || (onlyWordsAboveNumbers && filled().count() > (cell(0).isEmpty() ? 0 : 1));
     }
 
     private boolean hasUnitsAboveNumbers() {
