@@ -143,7 +143,7 @@ class StagingFilesTest {
                 .run("create table t (id int, _source varchar)", "insert into t values (9, null)");
         Staging staging = Staging.between(folder.toString(), db.url()).extraction("from:a.csv", "to:t");
         lake.write("a.csv", "");
-        run(staging).exits(1, "may be empty");
+        run(staging).exits(1, "the file is empty");
         lake.write("a.csv", "x,y\n1,2\n");
         run(staging).exits(1, "The source has x, y");
         assertThat(db.rows("select id from t")).containsExactly("9");
