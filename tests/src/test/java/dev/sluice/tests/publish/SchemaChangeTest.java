@@ -6,8 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.aws.s3.Locations;
 import dev.sluice.engine.Extraction;
+import dev.sluice.engine.Extractor;
+import dev.sluice.engine.Progress;
 import dev.sluice.engine.Replayed;
 import dev.sluice.engine.fault.BadFeedException;
+import dev.sluice.engine.feed.Feed;
+import dev.sluice.engine.input.Source;
+import dev.sluice.engine.piece.Tuning;
 import dev.sluice.engine.publish.Receipt;
 import dev.sluice.engine.publish.Reject;
 import dev.sluice.engine.store.Store;
@@ -56,20 +61,40 @@ class SchemaChangeTest {
 
     @Test
     void columnsMayComeAndGoButNotChange() throws IOException {
-        Site site = new Site(Place.FOLDER, folder).feed("rates", Site.RATES);
+        String parquet = Site.RATES.replace("csv", "parquet");
+        Site site = new Site(Place.FOLDER, folder).feed("rates", parquet);
         site.deliver("rates/1.csv", "k,v\na,1\n");
-        String wider = Site.RATES.replace("]", ", {name: w, type: int}]");
+        String wider = parquet.replace("]", ", {name: w, type: int}]");
         site.feed("rates", wider).deliver("rates/2.csv", "k,v,w\nb,2,3\n");
-        site.feed("rates", Site.RATES).deliver("rates/3.csv", "k,v\nc,3\n");
+        site.feed("rates", parquet).deliver("rates/3.csv", "k,v\nc,3\n");
         for (String conflicting : List.of(
                 wider.replace("w, type: int", "w, type: date"),
-                Site.RATES.replace("name: v", "name: value, from: v"),
-                Site.RATES.replace("csv", "parquet"),
-                Site.RATES + "match: 'rates/{n}.csv'\npartitionBy: n")) {
+                parquet.replace("name: v", "name: value, from: v"),
+                Site.RATES,
+                parquet + "match: 'rates/{n}.csv'\npartitionBy: n")) {
             assertThatThrownBy(() -> site.feed("rates", conflicting).deliver("rates/4.csv", "k,v\nd,4\n"))
                     .hasMessageContaining("sluice replay");
         }
         assertThat(site.keys("tables/")).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{name: k, type: string}, {name: v, type: int}, {name: w, type: int}",
+                "{name: k, type: string}",
+                "{name: v, type: int}, {name: k, type: string}"
+            })
+    void columnsOfCsvMoveOnlyByReplay(String columns) throws IOException {
+        Site site = new Site(Place.FOLDER, folder).feed("rates", Site.RATES);
+        site.deliver("rates/1.csv", "k,v\na,1\n");
+        site.feed("rates", Site.CSV + "columns: [" + columns + "]");
+        assertThatThrownBy(() -> site.deliver("rates/2.csv", "k,v\nb,2\n"))
+                .isInstanceOf(BadFeedException.class)
+                .hasMessageContainingAll("by position", "sluice replay");
+        replay(site);
+        site.deliver("rates/2.csv", "k,v\nb,2\n");
+        assertThat(site.keys("tables/")).hasSize(2);
     }
 
     @Test
@@ -183,5 +208,38 @@ class SchemaChangeTest {
         site.feed("rates", INFERRED + "xml: {}\ntables: {r: {columns: [{name: v, type: int}]}}");
         site.deliver("rates/1.xml", "<r v='007'/>");
         assertThat(site.rows("tables/")).singleElement().asString().matches("7(,.*)?");
+    }
+
+    /** A function looks its feed up again, and a command keeps the one that it was given. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRunThatStallsAnywhereDuringAReplayLeavesNothingInTheOldSchema(boolean looksUp) throws IOException {
+        for (int operations = 0; ; operations++) {
+            Site site = new Site(Place.FOLDER, folder).feed("rates", Site.RATES);
+            site.deliver("rates/1.csv", "k,v\na,1\n");
+            Source source = site.upload("rates/2.csv", "k,v\nb,2\n");
+            Feed old = site.extractor.feeds().named("rates");
+            int[] left = {operations};
+            Extractor stalling = new Extractor(
+                    new WatchedStore(site.lake, operation -> {
+                        if (left[0]-- == 0) {
+                            replay(site.feed("rates", Site.RATES.replace("int", "'decimal(3,1)'")));
+                        }
+                    }),
+                    Tuning.forThreads(1));
+            try {
+                stalling.extract(source, () -> looksUp ? stalling.feeds().named("rates") : old, Progress.NONE);
+            } catch (BadFeedException refused) {
+                assertThat(looksUp).isFalse();
+                assertThat(refused).hasMessageContaining("sluice replay");
+                assertThat(site.rows("tables/")).doesNotContain("b,2");
+                site.extract(source);
+            }
+            if (left[0] >= 0) {
+                break;
+            }
+            assertThat(site.rows("tables/")).as("stalled at %d", operations).containsExactly("a,1.0", "b,2.0");
+            site.checkAccounted();
+        }
     }
 }

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FlatInferenceTest {
     private static final String ROWS = "select columns(c -> not starts_with(c, '_')) from {feed}";
@@ -63,10 +64,27 @@ class FlatInferenceTest {
             age,n / Total,3 / 1,1 / 2,2                    → age n → Total|3 / 1|1 / 2|2
             a, b, c / 1,"x, y", z / 2, v, w                → a b c → 1|x, y|z / 2|v|w
             n,#c / 1,#ff / 2,#aa                           → n #c → 1|#ff / 2|#aa
-            name,, / Bob,Ulm,x                             → name column_2 column_3 → Bob|Ulm|x
-            `#id,n / a,b / 1,2 / 3,4 / 5,6`                → #id n → a|b / 1|2 / 3|4 / 5|6
+            name,, / Bob,Ulm,x / Ann,Ulm,y                 → name column_2 column_3 → Bob|Ulm|x / Ann|Ulm|y
+            Sales report, / name,town / Bob,Ulm            → name town → Bob|Ulm
+            Sales report; / March 2025; / a;b / x;y / z;w  → a b → x|y / z|w
+            Sales, / item,n / x,1 / y,2                    → item n → x|1 / y|2
+            Sales report,, / a,b,c / x,y,z                 → a b c → x|y|z
+            full name, / Bob Lee, / Ann Roe,x / Jim Poe,   → full name column_2 → Bob Lee|NULL / Ann Roe|x / Jim Poe|NULL
+            item, / x,n/a / y,1 / z,2                      → item column_2 → x|NULL / y|1 / z|2
+            `#id,n / a1,b / 1,2 / 3,4 / 5,6`               → #id n → a1|b / 1|2 / 3|4 / 5|6
+            who,kg,eur / Bob,unknown,open / A,1,2 / B,3,4  → who kg eur → Bob|unknown|open / A|1|2 / B|3|4
+            a,b / n/a,n/a / 1,2 / 3,4                      → a b → NULL|NULL / 1|2 / 3|4
+            n,unit / ,kg / 1,g / 2,t                       → n unit → NULL|kg / 1|g / 2|t
             street address / Main 12 / High 14             → street address → Main 12 / High 14
             A0001FIRST_BANK_____NY / A0002OTHER_BANK_____CA / A0003THIRD_BANK_____TX → column_1 → A0001FIRST_BANK_____NY / A0002OTHER_BANK_____CA / A0003THIRD_BANK_____TX
+            a,b, / 1,x, / 2,y,                             → a b → 1|x / 2|y
+            a,b / 1,x, / 2,y,                              → a b → 1|x / 2|y
+            a,b,, / 1,x / 2,y                              → a b → 1|x / 2|y
+            a;b;; / 1;x;; / 2;y;;                          → a b → 1|x / 2|y
+            a,b / 1,x,, / 2,y,,                            → a b → 1|x / 2|y
+            1|x| / 2|y|                                    → column_1 column_2 column_3 → 1|x|NULL / 2|y|NULL
+            a,b / 1,x, / 2,y,z                             → a b column_3 → 1|x|NULL / 2|y|z
+            a,column_2 / 1, / 2,                           → a column_2 → 1|NULL / 2|NULL
             ,a / 0,x / 1,y                                 → column_1 a → 0|x / 1|y
             a,b,c / x,, / y,z,w                            → a b c → x|NULL|NULL / y|z|w
             1,,3 / x,y,z / 4,5,6                           → column_1 column_2 column_3 → 1|NULL|3 / x|y|z / 4|5|6
@@ -175,5 +193,64 @@ class FlatInferenceTest {
     void xmlIsKnownByItsContent() throws IOException {
         lake.run("{}", "a.txt", "\uFEFF\uFEFF<r><branch>00420</branch><fee>8,25</fee></r>");
         assertThat(lake.query("select branch, fee from {r}")).containsExactly("00420|8,25");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '→', textBlock = """
+            Staff, / name,town / Bob,Ulm           → 1 → Bob|Ulm
+            Staff,, / Draft,, / a,b,c / x,y,z      → 2 → x|y|z
+            Staff,March,, / a,b,c,d / w,x,y,z      → 1 → w|x|y|z
+            """)
+    void aTitleThatCouldBeAHeaderStopsTheRun(String file, int titles, String row) throws IOException {
+        String content = file.replace(" / ", "\n");
+        String setting = "delimited: {skipRows: " + titles + "}";
+        assertThatThrownBy(() -> lake.run("{}", "a.csv", content))
+                .isInstanceOf(BadDataException.class)
+                .hasMessageContainingAll("a.csv", "line 1", "could be a title", setting);
+        lake.run(setting, "a.csv", content);
+        assertThat(lake.query(ROWS)).containsExactly(row);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a,b,\n", "a,b\n"})
+    void aValueAfterATrailingDelimiterIsRescued(String header) throws IOException {
+        lake.run("{}", "a.csv", header + "1,x,\n2,y,\n");
+        Receipt later = lake.run("{}", "b.csv", header + "3,x,\n4,y,late\n");
+        assertThat(later.drift()).containsExactly("unknown column: column_3");
+        assertThat(later.written()).isEqualTo(2);
+        assertThat(lake.query("select _rescued from {feed} where _rescued is not null"))
+                .containsExactly("{\"column_3\":\"late\"}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",kg,EUR", "Unit,[stone],(€/m²)", "-,,%"})
+    void aRowOfUnitsIsSkippedAndALaterFileMayLackIt(String units) throws IOException {
+        Receipt receipt = lake.run("{}", "a.csv", "item,weight,price\n" + units + "\na,1,2.5\nb,3,4\n");
+        assertThat(receipt.skippedLines()).isEqualTo(1);
+        assertThat(receipt.status()).isEqualTo(Receipt.Status.OK);
+        lake.run("{}", "b.csv", "item,weight,price\nc,5,6\n");
+        assertThat(lake.query(ROWS + " order by item")).containsExactly("a|1|2.50", "b|3|4.00", "c|5|6.00");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",stone,guineas", "text,kg,EUR"})
+    void aRowThatCouldBeUnitsOrDataStopsTheRun(String row) throws IOException {
+        String file = "item,weight,price\n" + row + "\na,1,2.5\nb,3,4\n";
+        assertThatThrownBy(() -> lake.run("{}", "a.csv", file))
+                .isInstanceOf(BadDataException.class)
+                .hasMessageContainingAll("line 2", "units", "skipAfterHeader: 1");
+        assertThat(lake.run("delimited: {skipAfterHeader: 0}", "a.csv", file).written())
+                .isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\uFEFF", " \r\n\n"})
+    void anEmptyFileFailsUntilTheColumnsAreKnown(String content) throws IOException {
+        assertThatThrownBy(() -> lake.run("{}", "a.csv", content))
+                .isInstanceOf(BadDataException.class)
+                .hasMessageContainingAll("a.csv", "the file is empty");
+        assertThat(lake.out().resolve("tables")).doesNotExist();
+        lake.run("{}", "b.csv", "a,b\n1,2\n");
+        assertThat(lake.run("{}", "a.csv", content).written()).isZero();
     }
 }

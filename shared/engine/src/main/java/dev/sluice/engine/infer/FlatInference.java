@@ -3,6 +3,7 @@ package dev.sluice.engine.infer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.engine.column.ColumnType;
+import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.feed.DelimitedSpec;
 import dev.sluice.engine.feed.Feed;
 import dev.sluice.engine.feed.RowsSpec;
@@ -55,11 +56,21 @@ final class FlatInference {
 
     static Inferred infer(Feed feed, Head head, List<Source> samples, Tuning tuning, long byteLimit)
             throws IOException {
+        if (head.text().isBlank()
+                && feed.spec().columns().isEmpty()
+                && feed.spec().flat().records().isEmpty()) {
+            throw new BadDataException("the file is empty, so there are no columns to infer; check that it is complete")
+                    .in(head.address());
+        }
         FlatInference inference = new FlatInference(feed, head, tuning, byteLimit);
         if (!feed.spec().flat().records().isEmpty()) {
             return inference.result(List.of());
         }
-        inference.findHeader(head);
+        try {
+            inference.findHeader(head);
+        } catch (BadDataException e) {
+            throw e.in(head.address());
+        }
         if (!Inference.needsTypes(feed.spec())) {
             inference.findEscape(head.rows(inference.dialect).stream()
                     .map(FlatRow::raw)
@@ -92,6 +103,24 @@ final class FlatInference {
         Outline outline = Outline.of(rest, known);
         boolean header = given.header() == null ? outline.header() >= 0 || rest.isEmpty() : given.header();
         dialect.putIfAbsent("header", header);
+        if (header && given.skipRows() == null && outline.rival() >= 0) {
+            throw new BadDataException(
+                    rest.get(outline.header()).line(),
+                    "this row could be a title, or a header with blank names; write 'delimited: {skipRows: "
+                            + (skipped + outline.rival()) + "}' in a feed if the header is on line "
+                            + rest.get(outline.rival()).line() + ", else 'delimited: {skipRows: "
+                            + (skipped + outline.header()) + "}'");
+        }
+        if (header
+                && given.skipAfterHeader() == null
+                && given.comment() == null
+                && feed.spec().columns().isEmpty()
+                && outline.hasDoubtfulUnits(rest)) {
+            throw new BadDataException(
+                    rest.get(outline.header() + 1).line(),
+                    "the row under the header has text above numbers, so it could be units or a second header; write"
+                            + " 'delimited: {skipAfterHeader: 1}' in a feed to skip it, or 0 to read it as data");
+        }
         List<String> names =
                 outline.header() < 0 ? List.of() : rest.get(outline.header()).fields();
         spaced = header && names.size() > 2 && names.stream().skip(1).allMatch(name -> name.startsWith(" "));
@@ -115,7 +144,7 @@ final class FlatInference {
         escaping.put(Dialects.ESCAPE, "\\");
         int mended = 0;
         for (String raw : rows) {
-            Head row = new Head(raw.getBytes(UTF_8), true);
+            Head row = new Head("", raw.getBytes(UTF_8), true);
             boolean doubled = row.rows(dialect).stream().allMatch(FlatInference::doublesQuotes);
             mended += Boolean.compare(row.rows(escaping).stream().noneMatch(FlatRow::broken), doubled);
         }
@@ -166,7 +195,18 @@ final class FlatInference {
         List<byte[]> header = names.stream().map(name -> name.getBytes(UTF_8)).toList();
         RowEvidence all = new RowEvidence(blank, header);
         whole &= scan.run(workers, tuning.pieceBytes(), byteLimit, () -> new RowEvidence(blank, header), all::merge);
-        scanned.add(new Scanned(names, all));
+        int width = names.size();
+        while (width > 1 && mayEndWithDelimiter() && !scan.isNamed(width - 1) && all.isUnused(width - 1)) {
+            width--;
+        }
+        scanned.add(new Scanned(names.subList(0, width), all));
+    }
+
+    /** Only a header can show that an empty last field is no column, and {@code longRows} takes it for a surplus. */
+    private boolean mayEndWithDelimiter() {
+        RowsSpec rows =
+                Records.bind(Records.toFields(dialect), DelimitedSpec.class).rows();
+        return feed.spec().columns().isEmpty() && rows.longRows() == null && Boolean.TRUE.equals(rows.header());
     }
 
     private List<Map<String, Object>> conclude() {

@@ -8,9 +8,11 @@ import dev.sluice.engine.convert.Blanks;
 import dev.sluice.engine.convert.NumberText;
 import dev.sluice.engine.convert.Numeral;
 import dev.sluice.engine.feed.Spelling;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +79,10 @@ public final class TypeEvidence {
     /** Whether a value was empty or all spaces before the column turned out to be text. It counts as null. */
     public boolean sawBlank() {
         return blank;
+    }
+
+    boolean sawValue() {
+        return any || nullWords != 0;
     }
 
     public void add(String value) {
@@ -179,15 +185,19 @@ public final class TypeEvidence {
         InferredType found = bool
                 ? new InferredType(ColumnType.BOOLEAN, Map.of(), "boolean")
                 : moments.isPossible() ? moments.conclude(file) : number(file);
-        if (nullWords == 0) {
+        List<String> words = new ArrayList<>(BitSet.valueOf(new long[] {nullWords}).stream()
+                .mapToObj(Candidates.NULL_WORDS::get)
+                .toList());
+        if (words.removeAll(Candidates.NOT_A_NUMBER)) {
+            boolean fits = Respelling.isNumber(found.type())
+                    && Arrays.stream(numbers).allMatch(number -> !number.isPossible() || number.fitsDouble());
+            found = fits ? new InferredType(ColumnType.DOUBLE, found.spelling(), "double") : InferredType.TEXT;
+        }
+        if (words.isEmpty()) {
             return found;
         }
         Map<String, Object> spelling = new LinkedHashMap<>(found.spelling());
-        spelling.put(
-                "nullWords",
-                BitSet.valueOf(new long[] {nullWords}).stream()
-                        .mapToObj(Candidates.NULL_WORDS::get)
-                        .toList());
+        spelling.put("nullWords", words);
         return new InferredType(found.type(), spelling, found.xsdType());
     }
 
