@@ -6,6 +6,8 @@ import dev.sluice.engine.publish.Keyspace;
 import dev.sluice.engine.publish.Receipt;
 import dev.sluice.engine.publish.Reject;
 import dev.sluice.engine.routing.Pin;
+import dev.sluice.engine.store.Documents;
+import dev.sluice.engine.tree.Node;
 import dev.sluice.engine.tree.Records;
 import dev.sluice.engine.tree.Trees;
 import java.util.ArrayList;
@@ -37,7 +39,16 @@ final class Summary {
             boolean unchanged,
             @Nullable String error,
             @Nullable Receipt receipt,
-            List<Reject> firstRejects) {}
+            List<Reject> firstRejects) {
+        Node json() {
+            Map<String, Node> fields =
+                    new LinkedHashMap<>(Records.toFields(this).values());
+            if (receipt != null) {
+                fields.put("receipt", Documents.versioned(receipt));
+            }
+            return Records.toFields(fields);
+        }
+    }
 
     Summary(LakeOption lake) {
         this.lake = lake;
@@ -87,7 +98,7 @@ final class Summary {
         Map<String, Object> document = new LinkedHashMap<>();
         document.put("status", exit == Exit.WRONG ? Exit.FAILED : exit);
         document.put("out", lake.shown(""));
-        document.put("files", outcomes);
+        document.put("files", outcomes.stream().map(Outcome::json).toList());
         return Trees.prettyJson(document);
     }
 

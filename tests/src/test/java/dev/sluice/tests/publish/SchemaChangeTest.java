@@ -13,6 +13,7 @@ import dev.sluice.engine.fault.BadFeedException;
 import dev.sluice.engine.feed.Feed;
 import dev.sluice.engine.input.Source;
 import dev.sluice.engine.piece.Tuning;
+import dev.sluice.engine.publish.Keyspace;
 import dev.sluice.engine.publish.Receipt;
 import dev.sluice.engine.publish.Reject;
 import dev.sluice.engine.store.Store;
@@ -61,17 +62,16 @@ class SchemaChangeTest {
 
     @Test
     void columnsMayComeAndGoButNotChange() throws IOException {
-        String parquet = Site.RATES.replace("csv", "parquet");
-        Site site = new Site(Place.FOLDER, folder).feed("rates", parquet);
+        Site site = new Site(Place.FOLDER, folder).feed("rates", Site.RATES);
         site.deliver("rates/1.csv", "k,v\na,1\n");
-        String wider = parquet.replace("]", ", {name: w, type: int}]");
+        String wider = Site.RATES.replace("]", ", {name: w, type: int}]");
         site.feed("rates", wider).deliver("rates/2.csv", "k,v,w\nb,2,3\n");
-        site.feed("rates", parquet).deliver("rates/3.csv", "k,v\nc,3\n");
+        site.feed("rates", Site.RATES).deliver("rates/3.csv", "k,v\nc,3\n");
         for (String conflicting : List.of(
                 wider.replace("w, type: int", "w, type: date"),
-                parquet.replace("name: v", "name: value, from: v"),
-                Site.RATES,
-                parquet + "match: 'rates/{n}.csv'\npartitionBy: n")) {
+                Site.RATES.replace("name: v", "name: value, from: v"),
+                Site.RATES.replace("csv", "parquet"),
+                Site.RATES + "match: 'rates/{n}.csv'\npartitionBy: n")) {
             assertThatThrownBy(() -> site.feed("rates", conflicting).deliver("rates/4.csv", "k,v\nd,4\n"))
                     .hasMessageContaining("sluice replay");
         }
@@ -85,9 +85,10 @@ class SchemaChangeTest {
                 "{name: k, type: string}",
                 "{name: v, type: int}, {name: k, type: string}"
             })
-    void columnsOfCsvMoveOnlyByReplay(String columns) throws IOException {
+    void columnsOfCsvInACatalogMoveOnlyByReplay(String columns) throws IOException {
         Site site = new Site(Place.FOLDER, folder).feed("rates", Site.RATES);
         site.deliver("rates/1.csv", "k,v\na,1\n");
+        site.lake.put(Keyspace.CATALOG, "{}".getBytes(UTF_8), Store.ANY);
         site.feed("rates", Site.CSV + "columns: [" + columns + "]");
         assertThatThrownBy(() -> site.deliver("rates/2.csv", "k,v\nb,2\n"))
                 .isInstanceOf(BadFeedException.class)

@@ -84,7 +84,7 @@ class StoreTest {
             assertThat(Arrays.equals(stream.readAllBytes(), content)).isTrue();
         }
         store.put("big", new byte[content.length], Store.ANY);
-        assertThatThrownBy(() -> store.open(object).stream(0).read()).isInstanceOf(ConflictException.class);
+        assertThatThrownBy(() -> store.open(object).stream(2_000_000).read()).isInstanceOf(ConflictException.class);
     }
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import dev.sluice.aws.client.ServiceException;
 import dev.sluice.engine.CompiledFeed;
 import dev.sluice.engine.input.Hashes;
 import dev.sluice.engine.publish.Destination;
+import dev.sluice.engine.publish.Keyspace;
 import dev.sluice.engine.publish.Receipt;
 import dev.sluice.engine.store.ConflictException;
 import dev.sluice.engine.store.Documents;
@@ -28,7 +29,6 @@ public final class Catalog {
     /** The table property that holds a hash of the definition, so that an unchanged table is left alone. */
     private static final String STAMP = "sluice.definition";
 
-    private static final String NOTE = "commits/_catalog.json";
     private static final int REMEMBERED_PARTITIONS = 10_000;
     private static final int PARTITIONS_PER_CALL = 100;
 
@@ -53,7 +53,7 @@ public final class Catalog {
 
     /** The catalog in which functions have registered a lake's tables, if they have. */
     public static Optional<Catalog> of(Store store) throws IOException {
-        return Documents.read(store, NOTE, Note.class)
+        return Documents.read(store, Keyspace.CATALOG, Note.class)
                 .map(note -> new Catalog(note.value().database(), store));
     }
 
@@ -61,7 +61,7 @@ public final class Catalog {
     public void register(CompiledFeed feed, Receipt receipt) throws IOException {
         if (feeds.isEmpty()
                 && of(store).filter(noted -> noted.database.equals(database)).isEmpty()) {
-            Documents.write(store, NOTE, new Note(database), Store.ANY);
+            Documents.write(store, Keyspace.CATALOG, new Note(database), Store.ANY);
         }
         Registered known = feeds.get(feed.feed().name());
         if (known == null

@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 
@@ -30,6 +31,9 @@ final class RangedBytes implements Bytes {
     /** How often in a row a connection may drop without giving a byte. */
     private static final int FRUITLESS_DROPS = 3;
 
+    /** A file is opened once for its dialect, once for its types and once for its rows. */
+    private static volatile @Nullable Head lastHead;
+
     private final Store store;
     private final S3Store.Target target;
     private final Stored object;
@@ -42,6 +46,8 @@ final class RangedBytes implements Bytes {
 
     private long latest = -2;
     private volatile boolean closed;
+
+    private record Head(S3Store.Target target, Stored object, byte[] content) {}
 
     RangedBytes(Store store, S3Store.Target target, Stored object) {
         this.store = store;
@@ -87,8 +93,19 @@ final class RangedBytes implements Bytes {
     }
 
     private Calls.Pending<byte[]> fetched(long index) {
-        return ranges.computeIfAbsent(
-                index, absent -> Calls.start(store, () -> fetch(startOf(index), startOf(index + 1))));
+        return ranges.computeIfAbsent(index, absent -> Calls.start(store, () -> content(index)));
+    }
+
+    private byte[] content(long index) throws IOException {
+        if (index > 0 || shortening == 0) {
+            return fetch(startOf(index), startOf(index + 1));
+        }
+        Head head = lastHead;
+        if (head == null || !head.target.equals(target) || !head.object.equals(object)) {
+            head = new Head(target, object, fetch(0, HEAD_BYTES));
+            lastHead = head;
+        }
+        return head.content;
     }
 
     private byte[] fetch(long start, long end) throws IOException {

@@ -47,10 +47,12 @@ public final class Arena {
 
     /** Makes room for {@code more} bytes after the content and returns the backing array. */
     public byte[] reserve(int more) {
-        if (more > bytes.length - Words.PADDING - size) {
-            bytes = Arrays.copyOf(
-                    bytes, Math.max(Math.addExact(size + Words.PADDING, more), bytes.length + bytes.length / 2));
-        }
+        return more > bytes.length - Words.PADDING - size ? grow(more) : bytes;
+    }
+
+    private byte[] grow(int more) {
+        bytes = Arrays.copyOf(
+                bytes, Math.max(Math.addExact(size + Words.PADDING, more), bytes.length + bytes.length / 2));
         return bytes;
     }
 

@@ -77,11 +77,6 @@ public final class NumberText implements NumberReader {
         return type.equals(ColumnType.INT) || type.equals(ColumnType.LONG);
     }
 
-    /** Whether a range is up to 18 digits with no leading zero, which every spelling reads alike. */
-    public static boolean isBareInteger(byte[] data, int from, int to) {
-        return Digits.unsigned(data, from, to) >= 0 && (data[from] != '0' || to - from == 1);
-    }
-
     public char mark() {
         return mark;
     }

@@ -1,6 +1,7 @@
 package dev.sluice.engine.convert;
 
 import dev.sluice.engine.column.Arena;
+import dev.sluice.engine.column.Spares;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,7 @@ public final class Slices {
         this.width = width;
         this.capacity = capacity;
         stride = capacity < LINE_INTS ? 2 * capacity : (Math.floorDiv(2 * capacity - 1, LINE_INTS) + 1 | 1) * LINE_INTS;
-        bounds = new int[width * stride];
+        bounds = Spares.INTS.take(width * stride);
         lines = new long[capacity];
         raw = new int[2 * capacity];
     }
@@ -130,6 +131,11 @@ public final class Slices {
 
     TreeMap<Integer, Fault> faults() {
         return faults;
+    }
+
+    /** Gives the memory to later slices. These must not be used again. */
+    public void recycle() {
+        Spares.INTS.give(bounds, bounds.length);
     }
 
     void clear() {

@@ -68,6 +68,11 @@ final class MomentEvidence {
         return forms != 0;
     }
 
+    /** Whether all values so far are of ISO's forms, and no other will be tried. */
+    boolean isIso() {
+        return forms == 1 && candidates.spelling().format().isEmpty();
+    }
+
     private List<String> patterns() {
         List<String> patterns = new ArrayList<>();
         for (long rest = forms; rest != 0; rest &= rest - 1) {

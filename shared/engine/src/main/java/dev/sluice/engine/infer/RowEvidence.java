@@ -62,30 +62,49 @@ final class RowEvidence implements FlatScan.Observer {
         Arrays.setAll(fields, column -> binding[column] * slices.stride);
         byte[] data = slices.arena.bytes();
         int[] bounds = slices.bounds;
-        int[] whole = new int[slices.rows];
-        int count = 0;
+        int firstWhole = 0;
+        boolean backslashes = slices.rows > 0 && hasBackslash(data, slices.raw[0], slices.raw[2 * slices.rows - 1]);
         for (int row = 0; row < slices.rows; row++) {
             int at = slices.cell(row, 0);
-            findEscapedQuote(data, slices.raw[2 * row], slices.raw[2 * row + 1]);
+            if (backslashes) {
+                findEscapedQuote(data, slices.raw[2 * row], slices.raw[2 * row + 1]);
+            }
             endsWithTotal = faults[row] == null
                     && full.length > 1
                     && fields[0] == 0
                     && bounds[at] >= 0
+                    && data[bounds[at]] > '9'
                     && TOTALS.contains(data, bounds[at], bounds[at + 1]);
+            if (faults[row] == null && !endsWithTotal && !isHeader(data, bounds, at, fields)) {
+                continue;
+            }
+            addWhole(data, bounds, slices.cell(firstWhole, 0), at, fields);
+            firstWhole = row + 1;
             if (endsWithTotal) {
                 totals++;
                 addRow(full, 1, data, bounds, at, fields);
-            } else if (faults[row] == null && !isHeader(data, bounds, at, fields)) {
-                whole[count++] = at;
             } else if (faults[row] == Fault.Code.SHORT_ROW) {
                 shortRows++;
                 addRow(partial, 0, data, bounds, at, fields);
             }
         }
+        addWhole(data, bounds, slices.cell(firstWhole, 0), slices.cell(slices.rows, 0), fields);
         rows += slices.rows;
-        for (int column = 0; column < full.length; column++) {
-            for (int i = 0; fields[column] >= 0 && i < count && !full[column].isText(); i++) {
-                add(full[column], column, data, bounds, whole[i] + fields[column]);
+    }
+
+    /** Adds a run of ordinary rows, given by their first cells, a column at a time. */
+    private void addWhole(byte[] data, int[] bounds, int first, int end, int[] fields) {
+        for (int column = 0; first < end && column < full.length; column++) {
+            int to = end + fields[column];
+            for (int at = first + fields[column]; fields[column] >= 0 && at < to && !full[column].isText(); at += 2) {
+                int unfamiliar = full[column].skipFamiliar(data, bounds, at, to);
+                for (; at < unfamiliar && !bare[column]; at += 2) {
+                    noteQuotes(column, data, bounds, at);
+                }
+                at = unfamiliar;
+                if (at < to) {
+                    add(full[column], column, data, bounds, at);
+                }
             }
         }
     }
@@ -99,13 +118,26 @@ final class RowEvidence implements FlatScan.Observer {
     }
 
     private void add(TypeEvidence evidence, int column, byte[] data, int[] bounds, int at) {
+        noteQuotes(column, data, bounds, at);
         if (bounds[at] >= 0) {
-            int from = bounds[at];
-            int to = bounds[at + 1];
-            empty[column] |= from == to;
-            bare[column] |= from < to && data[to] != '"' && data[to] != '\'';
-            evidence.add(data, from, to);
+            evidence.add(data, bounds[at], bounds[at + 1]);
         }
+    }
+
+    private void noteQuotes(int column, byte[] data, int[] bounds, int at) {
+        int to = bounds[at + 1];
+        if (bounds[at] >= 0) {
+            empty[column] |= bounds[at] == to;
+            bare[column] |= bounds[at] < to && data[to] != '"' && data[to] != '\'';
+        }
+    }
+
+    private static boolean hasBackslash(byte[] data, int from, int to) {
+        long found = 0;
+        for (int at = from; at < to; at += Long.BYTES) {
+            found |= Words.matches(Words.getLong(data, at), BACKSLASHES);
+        }
+        return found != 0;
     }
 
     private boolean isHeader(byte[] data, int[] bounds, int row, int[] fields) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.engine.column.ColumnType;
 import dev.sluice.engine.column.Words;
 import dev.sluice.engine.convert.Blanks;
-import dev.sluice.engine.convert.NumberText;
+import dev.sluice.engine.convert.Familiar;
 import dev.sluice.engine.convert.Numeral;
 import dev.sluice.engine.feed.Spelling;
 import java.util.ArrayList;
@@ -39,8 +39,8 @@ public final class TypeEvidence {
     /** A bit for each of the likely null words that was seen. */
     private int nullWords;
 
-    /** The length of the longest bare integer seen in a column that can only be numbers. A shorter one shows nothing. */
-    private int longestInteger;
+    private final Familiar familiar = new Familiar();
+    private final int[] range = new int[2];
 
     private TypeEvidence(Candidates candidates) {
         this.candidates = candidates;
@@ -111,12 +111,26 @@ public final class TypeEvidence {
 
     /** Adds UTF-8 text from a buffer that has {@link Words#PADDING} bytes to spare. */
     public void add(byte[] data, int start, int end) {
+        range[0] = start;
+        range[1] = end;
+        if (skipFamiliar(data, range, 0, range.length) == 0) {
+            take(data, start, end);
+        }
+    }
+
+    /** Passes over the ranges that are null or would show nothing new, and returns the place of the first other one. */
+    int skipFamiliar(byte[] data, int[] bounds, int first, int end) {
         if (text) {
-            return;
+            return end;
+        } else if (bool) {
+            return familiar.skipWords(data, bounds, first, end);
         }
-        if (end - start <= longestInteger && NumberText.isBareInteger(data, start, end)) {
-            return;
-        }
+        return moments.isPossible()
+                ? familiar.skipMoments(data, bounds, first, end)
+                : familiar.skipNumbers(data, bounds, first, end);
+    }
+
+    private void take(byte[] data, int start, int end) {
         int from = Blanks.start(data, start, end);
         int to = Blanks.end(data, from, end);
         if (from == to || candidates.declaredNulls().contains(data, from, to)) {
@@ -137,8 +151,12 @@ public final class TypeEvidence {
             typed |= number.add(data, from, to, numeral);
         }
         text = !typed;
-        if (to - from > longestInteger && !bool && !moments.isPossible() && NumberText.isBareInteger(data, from, to)) {
-            longestInteger = to - from;
+        if (bool) {
+            familiar.addWord(data, from, to);
+        } else if (moments.isIso()) {
+            familiar.addMoment(data, from, to);
+        } else if (typed && !moments.isPossible()) {
+            familiar.addNumber(data, from, to, candidates.numbers().get(numbers[0].isPossible() ? 0 : 1));
         }
     }
 

@@ -5,21 +5,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
 
 /** Reads text in any encoding as UTF-8, and fails on the first byte that is not valid. */
 final class Transcoder extends BlockStream {
     private static final int BLOCK = 1 << 15;
+    /** The encoder is fast only up to the first character outside ASCII, so it is restarted this often. */
+    private static final int STRETCH = 96;
 
     private final Decoding decoding;
     private final InputStream source;
     private final CharsetDecoder decoder;
+    private final CharsetEncoder encoder = UTF_8.newEncoder();
     private final ByteBuffer undecoded = ByteBuffer.allocate(BLOCK);
     private final CharBuffer decoded = CharBuffer.allocate(2 * BLOCK);
+    private final ByteBuffer ready = ByteBuffer.allocate(6 * BLOCK).flip();
     private final LineCounter lines = new LineCounter();
-    private ByteBuffer ready = ByteBuffer.allocate(0);
     private boolean ended;
 
     Transcoder(Decoding decoding) {
@@ -45,14 +51,45 @@ final class Transcoder extends BlockStream {
         int count = source.readNBytes(undecoded.array(), undecoded.position(), undecoded.remaining());
         ended = count < undecoded.remaining();
         undecoded.position(undecoded.position() + count).flip();
-        CoderResult result = decoder.decode(undecoded, decoded.clear(), ended);
-        byte[] text = decoded.flip().toString().getBytes(UTF_8);
-        lines.add(text, 0, text.length);
-        if (result.isError()) {
-            throw Decoding.invalid(lines.count() + 1, decoding.charset(), undecoded.get())
-                    .in(decoding.member().address());
+        if (!copyUtf16()) {
+            CoderResult result = decoder.decode(undecoded, decoded.clear(), ended);
+            if (!encode() || result.isError()) {
+                lines.add(ready.array(), 0, ready.limit());
+                throw Decoding.invalid(
+                                lines.count() + 1,
+                                decoding.charset(),
+                                undecoded.get(Math.min(undecoded.position(), undecoded.limit() - 1)))
+                        .in(decoding.member().address());
+            }
         }
+        lines.add(ready.array(), 0, ready.limit());
         undecoded.compact();
-        ready = ByteBuffer.wrap(text);
+    }
+
+    /** UTF-16 needs no decoder, which is slow, unless the block is the last or the encoder finds a lone surrogate. */
+    private boolean copyUtf16() {
+        boolean little = decoding.charset().equals(StandardCharsets.UTF_16LE);
+        if (ended || !little && !decoding.charset().equals(StandardCharsets.UTF_16BE)) {
+            return false;
+        }
+        undecoded.order(little ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
+        decoded.clear().put(undecoded.asCharBuffer());
+        boolean valid = encode();
+        undecoded.position(valid ? Character.BYTES * decoded.position() : 0);
+        return valid;
+    }
+
+    /** Makes what was decoded ready, but for half a surrogate pair at its end. */
+    private boolean encode() {
+        int end = decoded.position();
+        decoded.flip().limit(0);
+        ready.clear();
+        boolean valid = true;
+        while (valid && decoded.limit() < end) {
+            valid = encoder.encode(decoded.limit(Math.min(end, decoded.limit() + STRETCH)), ready, false)
+                    .isUnderflow();
+        }
+        ready.flip();
+        return valid;
     }
 }

@@ -16,6 +16,9 @@ import java.util.Set;
  * @param source the source's name made safe, a hash of its address and, if deliveries are appended, one of its content
  */
 public record Keyspace(String feed, String source) {
+    /** Present once a catalog describes the lake's tables. */
+    public static final String CATALOG = "commits/_catalog.json";
+
     static final String COMMITS = "commits/";
     static final String JSON = ".json";
     private static final String FAILURES = "failures/";

@@ -58,6 +58,13 @@ record PublishedSchema(
             if (renamed.isPresent()) {
                 return Optional.of("in " + table.getKey() + ", column " + renamed.get());
             }
+        }
+        return renaming(published.columns, columns);
+    }
+
+    /** How this schema differs for a reader that finds the columns of CSV by their position. */
+    Optional<String> shiftFrom(PublishedSchema published) {
+        for (Map.Entry<String, Map<String, String>> table : columns.entrySet()) {
             Map<String, String> placed = published.columns.getOrDefault(table.getKey(), table.getValue());
             if (layout.startsWith(CSV)
                     && !List.copyOf(placed.keySet())
@@ -66,7 +73,7 @@ record PublishedSchema(
                         + " have changed in number or order, and Athena reads those of CSV by position");
             }
         }
-        return renaming(published.columns, columns);
+        return Optional.empty();
     }
 
     private static Optional<String> renaming(Map<String, ?> before, Map<String, ?> after) {

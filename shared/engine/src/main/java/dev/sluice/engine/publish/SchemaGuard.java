@@ -52,7 +52,7 @@ final class SchemaGuard {
         while (true) {
             check(schema, rebuilding);
             PublishedSchema before = published.map(Documents.Tagged::value).orElse(null);
-            boolean fits = before != null && schema.conflictWith(before).isEmpty();
+            boolean fits = before != null && change(schema, before).isEmpty();
             PublishedSchema next = before != null && fits ? schema.after(before) : schema;
             if (fits && next.equals(before)) {
                 return;
@@ -74,17 +74,26 @@ final class SchemaGuard {
         }
     }
 
-    private Optional<String> conflict(PublishedSchema schema, boolean rebuilding) {
-        return published.map(Documents.Tagged::value).flatMap(before -> {
-            if (!before.feed().equals(schema.feed())) {
-                return Optional.of("the feeds '" + schema.feed() + "' and '" + before.feed() + "' would share "
-                        + lake.address("tables/" + keys.feed()) + "; rename one");
-            }
-            return schema.conflictWith(before)
-                    .filter(change -> !rebuilding)
-                    .map(change -> "feed " + schema.feed() + " no longer fits what other files have published: "
-                            + change + ". Undo the change, or rebuild them all with 'sluice replay'");
-        });
+    private Optional<String> conflict(PublishedSchema schema, boolean rebuilding) throws IOException {
+        if (published.isEmpty()) {
+            return Optional.empty();
+        }
+        PublishedSchema before = published.get().value();
+        if (!before.feed().equals(schema.feed())) {
+            return Optional.of("the feeds '" + schema.feed() + "' and '" + before.feed() + "' would share "
+                    + lake.address("tables/" + keys.feed()) + "; rename one");
+        }
+        return change(schema, before)
+                .filter(change -> !rebuilding)
+                .map(change -> "feed " + schema.feed() + " no longer fits what other files have published: " + change
+                        + ". Undo the change, or rebuild them all with 'sluice replay'");
+    }
+
+    /** Each CSV object has its own header, so columns may shift unless a catalog gives them all one layout. */
+    private Optional<String> change(PublishedSchema schema, PublishedSchema before) throws IOException {
+        Optional<String> shift = schema.shiftFrom(before);
+        boolean misleads = shift.isPresent() && lake.head(Keyspace.CATALOG).isPresent();
+        return schema.conflictWith(before).or(() -> shift.filter(unused -> misleads));
     }
 
     private List<Keyspace> others() throws IOException {

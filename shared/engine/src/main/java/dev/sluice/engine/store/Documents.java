@@ -68,7 +68,11 @@ public final class Documents {
     }
 
     public static byte[] bytes(Record value) {
-        Node.Fields version = Records.toFields(Map.of(VERSION_KEY, FORMAT_VERSION));
-        return Trees.prettyJson(Records.toFields(value).over(version)).getBytes(UTF_8);
+        return Trees.prettyJson(versioned(value)).getBytes(UTF_8);
+    }
+
+    /** A record as it is stored. */
+    public static Node.Fields versioned(Record value) {
+        return Records.toFields(value).over(Records.toFields(Map.of(VERSION_KEY, FORMAT_VERSION)));
     }
 }

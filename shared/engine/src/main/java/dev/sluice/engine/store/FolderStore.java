@@ -165,8 +165,9 @@ public final class FolderStore implements Store {
                     throw new ConflictException(address(key) + " was changed by another run");
                 }
                 return FileUpload.tag(staged);
-            } finally {
+            } catch (IOException | RuntimeException e) {
                 discard(staged);
+                throw e;
             }
         }
     }
@@ -214,7 +215,7 @@ public final class FolderStore implements Store {
         if (!Files.exists(staged)) {
             return currentTag(object.key()).equals(FileUpload.tag(object));
         }
-        Files.createDirectories(target.getParent());
+        folder(Objects.requireNonNull(target.getParent()));
         try {
             Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
             return true;
@@ -240,8 +241,8 @@ public final class FolderStore implements Store {
         List<Staged> leftovers = new ArrayList<>();
         for (Path file : entries(root.resolve(STAGING))) {
             String name = String.valueOf(file.getFileName());
-            long modified = file.toFile().lastModified();
-            if (name.startsWith(owner) || (!name.equals(LOCK) && modified > 0 && modified < abandoned)) {
+            long modified = name.equals(LOCK) ? 0 : file.toFile().lastModified();
+            if (name.startsWith(owner) || (modified > 0 && modified < abandoned)) {
                 leftovers.add(new Staged("", 0, name + "/"));
             }
         }
@@ -249,8 +250,11 @@ public final class FolderStore implements Store {
     }
 
     private Path staging() throws IOException {
-        Path staging = root.resolve(STAGING);
-        return Files.isDirectory(staging) ? staging : Files.createDirectories(staging);
+        return folder(root.resolve(STAGING));
+    }
+
+    private static Path folder(Path path) throws IOException {
+        return Files.isDirectory(path) ? path : Files.createDirectories(path);
     }
 
     private String currentTag(String key) throws IOException {

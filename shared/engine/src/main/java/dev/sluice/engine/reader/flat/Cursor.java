@@ -44,6 +44,10 @@ final class Cursor {
         return window.data().length <= WORTH_KEEPING;
     }
 
+    void recycle() {
+        tables.forEach(rows -> rows.slices.recycle());
+    }
+
     Piece read(Cut from, long limit, Destination destination) throws IOException {
         int stop = (int) Math.min(limit - from.offset(), RowEnds.MAX_ROW);
         window.open(from.offset(), stop);

@@ -109,6 +109,8 @@ class FlatReader implements PieceReader, FirstRows {
 
     @Override
     public void close() {
-        idle.clear();
+        for (Cursor cursor; (cursor = idle.poll()) != null; ) {
+            cursor.recycle();
+        }
     }
 }

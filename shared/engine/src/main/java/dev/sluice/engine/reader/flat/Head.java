@@ -67,6 +67,7 @@ final class Head {
             }
             if (text.rows().skipAfterHeader() == null && format.spec().fixed() == null) {
                 head.skipUnderline();
+                head.sample.addAll(head.sample(SAMPLED));
                 head.skipUnits();
             }
         }
@@ -78,7 +79,9 @@ final class Head {
         if (!format.hasRawColumns()) {
             text.codec().check(head.window.arena, 0, head.start, 1);
         }
-        head.sample.addAll(head.sample(SAMPLED));
+        if (head.sample.isEmpty()) {
+            head.sample.addAll(head.sample(SAMPLED));
+        }
         return head;
     }
 
@@ -93,8 +96,8 @@ final class Head {
 
     /** Excel's way to name the delimiter: a first line such as {@code sep=;}. */
     private boolean startsWithSeparatorLine() throws IOException {
-        return window.has(4)
-                && scanner.show(0, Math.min(window.size(), 32)).matches("(?is)\"?sep=.\"?[,;\t]*([\r\n].*)?");
+        String first = window.has(4) ? scanner.show(0, Math.min(window.size(), 32)) : "";
+        return first.contains("=") && first.matches("(?is)\"?sep=.\"?[,;\t]*([\r\n].*)?");
     }
 
     /** Database clients and report writers draw a line of dashes under the header. */
@@ -109,8 +112,8 @@ final class Head {
     }
 
     private void skipUnits() throws IOException {
-        List<FlatRow> rows = sample(SAMPLED);
-        if (!rows.isEmpty() && new UnitsRow(rows.get(0).fields(), rows.subList(1, rows.size())).isCertain()) {
+        if (!sample.isEmpty() && new UnitsRow(sample.get(0).fields(), sample.subList(1, sample.size())).isCertain()) {
+            sample.clear();
             nextFilled();
             skipped += scanner.lines;
         }
@@ -157,9 +160,11 @@ final class Head {
 
     /** Whether the header and the first rows are all typed like {@code a, b, c}, so that the space is no part of a value. */
     boolean isSpaced(String delimiter) {
+        if (header == null || !header.raw().contains(delimiter + " ")) {
+            return false;
+        }
         Pattern unspaced = Pattern.compile(Pattern.quote(delimiter) + "[^ \"]");
-        return header != null
-                && !sample.isEmpty()
+        return !sample.isEmpty()
                 && Stream.concat(Stream.of(header), sample.stream())
                         .map(row -> row.raw().replaceAll("\"[^\"]*\"", "\""))
                         .allMatch(bare -> bare.contains(delimiter + " ")

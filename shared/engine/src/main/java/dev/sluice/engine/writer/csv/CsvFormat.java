@@ -16,7 +16,8 @@ import java.util.List;
  * RFC 4180 with a header. A null is nothing and empty text is {@code ""}; a list is a JSON array. Each group is gzipped as
  * a member of its own, so that threads share the work.
  */
-public final class CsvFormat implements TableFormat<List<byte[]>> {
+public final class CsvFormat implements TableFormat<List<Arena>> {
+    private static final int FIRST_BLOCK = 1 << 12;
     private static final int BLOCK = 1 << 18;
 
     private final List<Field> fields;
@@ -41,9 +42,9 @@ public final class CsvFormat implements TableFormat<List<byte[]>> {
     }
 
     @Override
-    public List<byte[]> encode(List<Batch> batches) throws IOException {
-        List<byte[]> blocks = new ArrayList<>();
-        Arena text = new Arena(1 << 12);
+    public List<Arena> encode(List<Batch> batches) throws IOException {
+        List<Arena> blocks = new ArrayList<>();
+        Arena text = Arena.spare(FIRST_BLOCK);
         CellRun[] columns = new CellRun[fields.size()];
         Arrays.setAll(columns, i -> new CellRun(fields.get(i), guardFormulas));
         for (Batch batch : batches) {
@@ -56,23 +57,21 @@ public final class CsvFormat implements TableFormat<List<byte[]>> {
                 }
                 endRow(text);
                 if (text.size() >= BLOCK) {
-                    blocks.add(text.toArray());
-                    text.resize(0);
+                    blocks.add(text);
+                    text = Arena.spare(BLOCK + FIRST_BLOCK);
                 }
             }
         }
-        blocks.add(text.toArray());
+        blocks.add(text);
         return compressed(blocks);
     }
 
     @Override
-    public Writer<List<byte[]>> open(OutputStream out) throws IOException {
-        Writer<List<byte[]>> writer = new Writer<>() {
+    public Writer<List<Arena>> open(OutputStream out) throws IOException {
+        Writer<List<Arena>> writer = new Writer<>() {
             @Override
-            public void write(List<byte[]> blocks) throws IOException {
-                for (byte[] block : blocks) {
-                    out.write(block);
-                }
+            public void write(List<Arena> blocks) throws IOException {
+                writeAll(blocks, out);
             }
 
             @Override
@@ -94,19 +93,24 @@ public final class CsvFormat implements TableFormat<List<byte[]>> {
             header.add(',');
         }
         endRow(header);
-        writer.write(compressed(List.of(header.toArray())));
+        writer.write(compressed(List.of(header)));
         return writer;
     }
 
-    private List<byte[]> compressed(List<byte[]> blocks) throws IOException {
+    private List<Arena> compressed(List<Arena> blocks) throws IOException {
         if (!gzip) {
             return blocks;
         }
-        return List.of(Gzip.compress(out -> {
-            for (byte[] block : blocks) {
-                out.write(block);
-            }
-        }));
+        Arena member = new Arena(0);
+        member.add(Gzip.compress(out -> writeAll(blocks, out)));
+        return List.of(member);
+    }
+
+    private static void writeAll(List<Arena> blocks, OutputStream out) throws IOException {
+        for (Arena block : blocks) {
+            out.write(block.bytes(), 0, block.size());
+            block.recycle();
+        }
     }
 
     private static void endRow(Arena text) {

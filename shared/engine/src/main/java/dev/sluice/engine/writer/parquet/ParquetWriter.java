@@ -26,7 +26,8 @@ import org.apache.parquet.format.Util;
 final class ParquetWriter implements TableFormat.Writer<ParquetFormat.Group> {
     private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
     private static final int CHUNK_METADATA_BYTES = 700;
-    private static final int BUFFER = 1 << 16;
+    private static final int BUFFER = 1 << 17;
+    private static final int FEW_ROWS = 1 << 10;
 
     private final List<Field> fields;
     private final OutputStream out;
@@ -43,7 +44,7 @@ final class ParquetWriter implements TableFormat.Writer<ParquetFormat.Group> {
 
     @Override
     public void write(ParquetFormat.Group group) throws IOException {
-        OutputStream buffered = new BufferedOutputStream(out, BUFFER);
+        OutputStream buffered = new BufferedOutputStream(out, group.rows < FEW_ROWS ? BUFFER / 8 : BUFFER);
         RowGroup written = new RowGroup(new ArrayList<>(), 0, group.rows).setFile_offset(position);
         for (Chunk chunk : group.chunks) {
             ColumnMetaData metadata = chunk.metadata();
