@@ -7,6 +7,7 @@ import dev.sluice.aws.function.Faults;
 import dev.sluice.aws.function.Invocation;
 import dev.sluice.aws.function.Settings;
 import dev.sluice.aws.s3.Locations;
+import dev.sluice.aws.s3.S3Classes;
 import dev.sluice.engine.store.Calls;
 import dev.sluice.engine.store.Store;
 import dev.sluice.engine.store.Upload;
@@ -26,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the real paths while Lambda starts the function. Before a SnapStart snapshot it runs them all, until the inner
- * loops are compiled. Otherwise it only loads the engine on a second processor while the first starts the SDK. Nothing
+ * loops are compiled. Otherwise it only loads classes on a second processor while the first starts the SDK. Nothing
  * becomes visible in the lake, and a fault here costs only speed.
  */
 final class Priming {
     /** Enough for the optimising compiler to take up the readers, converters and encoders. */
-    private static final int ROWS = 20_000;
+    private static final int ROWS = 60_000;
 
     private static final int ROUNDS = 3;
 
@@ -65,7 +66,13 @@ final class Priming {
             convertSamples(snapshot);
             return true;
         });
-        new Thread(engine, "priming").start();
+        new Thread(
+                        () -> {
+                            engine.run();
+                            S3Classes.load();
+                        },
+                        "priming")
+                .start();
         Store lake = Locations.store(settings.lake());
         Invocation start = new Invocation(() -> Integer.MAX_VALUE, "start", System.out::print);
         try {

@@ -45,6 +45,9 @@ class LargeFileBenchmark {
             System.out.println(
                     "large file, function and S3: " + function.cpuTime().toMillis() + " ms of CPU");
         }
+        // The launcher first archives the classes of a new build, which is no part of a run.
+        assertThat(new ProcessBuilder("./sluice", "--version").start().waitFor())
+                .isZero();
         Process local = new ProcessBuilder(
                         "bash",
                         "-c",

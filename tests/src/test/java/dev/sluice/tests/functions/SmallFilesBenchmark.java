@@ -28,7 +28,7 @@ import software.amazon.awssdk.services.s3.S3Client;
  * and runs only when named: {@code mvn verify -Dquick -Dtest=SmallFilesBenchmark -Dsurefire.failIfNoSpecifiedTests=false}.
  */
 class SmallFilesBenchmark {
-    private static final int COLD_RUNS = 5;
+    private static final int COLD_RUNS = 15;
     private static final int WARM_RUNS = 200;
 
     private final String bucket = S3Server.get().newBucket();

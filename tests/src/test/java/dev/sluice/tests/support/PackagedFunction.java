@@ -33,7 +33,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.condition.OS;
 
-/** A function's jar in a JVM of its own with a 256 MB heap, under Lambda's runtime interface client. */
+/** A function's jar in a JVM of its own with a 256 MB heap and the template's options, under Lambda's runtime interface client. */
 public final class PackagedFunction implements AutoCloseable {
     static {
         // The JDK's server otherwise holds each body back for 40 ms, until its headers are acknowledged.
@@ -110,8 +110,14 @@ public final class PackagedFunction implements AutoCloseable {
                         "AWS_LAMBDA_RUNTIME_API",
                         "127.0.0.1:" + runtimeApi.getAddress().getPort());
         builder.environment().put("AWS_LAMBDA_FUNCTION_NAME", name);
+        builder.environment().put("JAVA_TOOL_OPTIONS", deployedOptions());
         builder.environment().putAll(environment);
         process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    }
+
+    private static String deployedOptions() throws IOException {
+        Node template = Trees.parseYaml("template.yaml", Files.readAllBytes(Path.of("template.yaml")));
+        return template.text("Globals", "Function", "Environment", "Variables", "JAVA_TOOL_OPTIONS");
     }
 
     /** Left to itself, the client unpacks its native library to one fixed path, and two that start together crash. */

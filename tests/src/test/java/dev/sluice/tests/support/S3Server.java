@@ -94,7 +94,7 @@ public final class S3Server {
         Path log = folder.resolve("s3proxy.log");
         Process server = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx1g",
+                        "-Xmx" + System.getProperty("s3.heap", "1g"),
                         "-XX:+UseSerialGC",
                         "-XX:TieredStopAtLevel=1",
                         "-DLOG_LEVEL=warn",

@@ -1,5 +1,6 @@
 package dev.sluice.aws.s3;
 
+import dev.sluice.engine.column.Spares;
 import dev.sluice.engine.store.Calls;
 import dev.sluice.engine.store.Staged;
 import dev.sluice.engine.store.Store;
@@ -69,7 +70,8 @@ final class MultipartUpload extends Upload {
                 if (buffered >= PART_BYTES) {
                     send();
                 }
-                blocks.add(ByteBuffer.allocate((int) Math.min(LARGEST_BLOCK, Math.max(FIRST_BLOCK, size))));
+                blocks.add(
+                        ByteBuffer.wrap(Spares.BYTES.take((int) Math.min(LARGEST_BLOCK, Math.max(FIRST_BLOCK, size)))));
             }
             ByteBuffer block = blocks.get(blocks.size() - 1);
             int count = Math.min(block.remaining(), length - done);
@@ -134,6 +136,7 @@ final class MultipartUpload extends Upload {
                                         .checksumCRC32(checksum),
                                 body)
                         .eTag());
+        content.forEach(block -> Spares.BYTES.give(block.array(), block.capacity()));
         return new UploadHandle.Part(tag, checksum);
     }
 

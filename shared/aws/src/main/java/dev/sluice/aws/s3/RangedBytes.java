@@ -1,5 +1,6 @@
 package dev.sluice.aws.s3;
 
+import dev.sluice.engine.column.Spares;
 import dev.sluice.engine.input.Bytes;
 import dev.sluice.engine.store.Calls;
 import dev.sluice.engine.store.ConflictException;
@@ -42,12 +43,42 @@ final class RangedBytes implements Bytes {
     private final int shortening;
 
     /** By index, the least recently read first. */
-    private final Map<Long, Calls.Pending<byte[]>> ranges = new LinkedHashMap<>(2 * KEPT, 1, true);
+    private final Map<Long, Range> ranges = new LinkedHashMap<>(2 * KEPT, 1, true);
 
     private long latest = -2;
     private volatile boolean closed;
 
     private record Head(S3Store.Target target, Stored object, byte[] content) {}
+
+    private static final class Range {
+        private final Calls.Pending<byte[]> fetch;
+        private byte @Nullable [] content;
+        private boolean recycled;
+
+        Range(Calls.Pending<byte[]> fetch) {
+            this.fetch = fetch;
+        }
+
+        /** Waits for the content and copies some of it; false if it has just been given up. */
+        boolean copy(int from, byte[] into, int offset, int length) throws IOException {
+            byte[] fetched = fetch.get();
+            synchronized (this) {
+                if (!recycled) {
+                    content = fetched;
+                    System.arraycopy(fetched, from, into, offset, length);
+                }
+                return !recycled;
+            }
+        }
+
+        /** A range that nobody has read yet is left to the collector, since a reader may be waiting for it. */
+        synchronized void recycle() {
+            if (content != null) {
+                recycled = true;
+                Spares.BYTES.give(content, content.length);
+            }
+        }
+    }
 
     RangedBytes(Store store, S3Store.Target target, Stored object) {
         this.store = store;
@@ -61,11 +92,10 @@ final class RangedBytes implements Bytes {
         int wanted = (int) Math.max(0, Math.min(length, object.size() - position));
         for (int done = 0; done < wanted; ) {
             long index = indexAt(position + done);
-            byte[] range = range(index).get();
-            int from = (int) (position + done - startOf(index));
-            int count = Math.min(wanted - done, range.length - from);
-            System.arraycopy(range, from, into, offset + done, count);
-            done += count;
+            int count = (int) Math.min(wanted - done, startOf(index + 1) - position - done);
+            if (range(index).copy((int) (position + done - startOf(index)), into, offset + done, count)) {
+                done += count;
+            }
         }
         return wanted;
     }
@@ -78,8 +108,8 @@ final class RangedBytes implements Bytes {
         return Math.min(object.size(), Math.max(0, index * RANGE_BYTES - shortening));
     }
 
-    private synchronized Calls.Pending<byte[]> range(long index) {
-        Calls.Pending<byte[]> range = fetched(index);
+    private synchronized Range range(long index) {
+        Range range = fetched(index);
         for (long next = index + 1;
                 index == latest + 1 && next <= index + AHEAD && startOf(next) < object.size();
                 next++) {
@@ -87,13 +117,21 @@ final class RangedBytes implements Bytes {
         }
         latest = index;
         while (ranges.size() > KEPT) {
-            ranges.remove(ranges.keySet().iterator().next());
+            drop(ranges.keySet().iterator().next());
         }
         return range;
     }
 
-    private Calls.Pending<byte[]> fetched(long index) {
-        return ranges.computeIfAbsent(index, absent -> Calls.start(store, () -> content(index)));
+    private Range fetched(long index) {
+        return ranges.computeIfAbsent(index, absent -> new Range(Calls.start(store, () -> content(index))));
+    }
+
+    /** The first range may be shared as the last head. */
+    private void drop(long index) {
+        Range range = ranges.remove(index);
+        if (range != null && index > 0) {
+            range.recycle();
+        }
     }
 
     private byte[] content(long index) throws IOException {
@@ -109,7 +147,7 @@ final class RangedBytes implements Bytes {
     }
 
     private byte[] fetch(long start, long end) throws IOException {
-        ByteBuffer range = ByteBuffer.allocate((int) (end - start));
+        ByteBuffer range = ByteBuffer.wrap(Spares.BYTES.take((int) (end - start)), 0, (int) (end - start));
         for (int drops = 0; range.hasRemaining(); ) {
             if (closed) {
                 throw new InterruptedIOException(target.address() + " is closed");
@@ -152,7 +190,10 @@ final class RangedBytes implements Bytes {
 
     @Override
     public synchronized void release(long position) {
-        ranges.keySet().removeIf(index -> index < indexAt(position));
+        ranges.keySet().stream()
+                .filter(index -> index < indexAt(position))
+                .toList()
+                .forEach(this::drop);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sluice.engine.column;
 
+import java.lang.ref.SoftReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,18 +21,17 @@ public final class Spares<A> {
     public static final Spares<long[]> LONGS = new Spares<>(long[]::new, Long.BYTES);
 
     private static final int SHORTEST = 1 << 7;
-    private static final int LONGEST = 1 << 20;
+    private static final int LONGEST = 1 << 23;
     /** Each doubling has two to the power of this many lengths. */
     private static final int STEP_BITS = 3;
 
     private static final long MOST_BYTES =
-            Math.min(48 << 20, Runtime.getRuntime().maxMemory() / 24);
+            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 6);
 
     private final IntFunction<A> maker;
     private final int width;
-    private final List<ArrayDeque<A>> shelves = new ArrayList<>();
-    private long bytes;
-    private int nextToThin;
+    /** Spares never cost a run its memory: the collector takes them all before it would fail. */
+    private SoftReference<Shelves> kept = new SoftReference<>(null);
 
     private Spares(IntFunction<A> maker, int width) {
         this.maker = maker;
@@ -44,33 +44,55 @@ public final class Spares<A> {
             return maker.apply(least);
         }
         int shelf = shelfOf(least);
-        A spare = poll(shelf);
+        A spare;
+        synchronized (this) {
+            spare = shelves().poll(shelf);
+        }
         return spare == null ? maker.apply(lengthOn(shelf)) : spare;
     }
 
     /** Takes an array that nothing refers to any more. */
     public void give(A array, int length) {
         if (length >= SHORTEST && length <= LONGEST && length == lengthOn(shelfOf(length))) {
-            shelve(array, shelfOf(length));
+            synchronized (this) {
+                shelves().add(array, shelfOf(length));
+            }
         }
     }
 
-    private synchronized @Nullable A poll(int shelf) {
-        A spare = shelf < shelves.size() ? shelves.get(shelf).pollLast() : null;
-        bytes -= spare == null ? 0 : (long) width * lengthOn(shelf);
-        return spare;
+    private Shelves shelves() {
+        Shelves shelves = kept.get();
+        if (shelves == null) {
+            shelves = new Shelves();
+            kept = new SoftReference<>(shelves);
+        }
+        return shelves;
     }
 
-    private synchronized void shelve(A array, int shelf) {
-        while (shelves.size() <= shelf) {
-            shelves.add(new ArrayDeque<>());
+    /** One for each length. */
+    private final class Shelves {
+        private final List<ArrayDeque<A>> arrays = new ArrayList<>();
+        private long bytes;
+        private int nextToThin;
+
+        @Nullable
+        A poll(int shelf) {
+            A spare = shelf < arrays.size() ? arrays.get(shelf).pollLast() : null;
+            bytes -= spare == null ? 0 : (long) width * lengthOn(shelf);
+            return spare;
         }
-        shelves.get(shelf).addLast(array);
-        bytes += (long) width * lengthOn(shelf);
-        // Every shelf gives up arrays in turn, so lengths that are no longer asked for do not stay.
-        while (bytes > MOST_BYTES) {
-            nextToThin = (nextToThin + 1) % shelves.size();
-            poll(nextToThin);
+
+        void add(A array, int shelf) {
+            while (arrays.size() <= shelf) {
+                arrays.add(new ArrayDeque<>());
+            }
+            arrays.get(shelf).addLast(array);
+            bytes += (long) width * lengthOn(shelf);
+            // Every shelf gives up arrays in turn, so lengths that are no longer asked for do not stay.
+            while (bytes > MOST_BYTES) {
+                nextToThin = (nextToThin + 1) % arrays.size();
+                poll(nextToThin);
+            }
         }
     }
 
