@@ -78,6 +78,8 @@ class RunTest {
                 .containsExactly("failed", "failed", "ok");
         assertThat(summary.items("files").get(2).text("receipt", "tables", "cities", "written"))
                 .isEqualTo("1");
+        assertThat(summary.items("files").get(2).text("receipt", "formatVersion"))
+                .isEqualTo("1");
         assertThat(lake.query("select city from {cities}")).containsExactly("Oslo");
     }
 

@@ -121,6 +121,38 @@ class CuttingTest extends FlatTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "unit: characters",
+                "unit: bytes",
+                "raggedRight: true, comment: '#'",
+                "raggedRight: true, pad: '0'",
+                "shortRows: pad, longRows: pack, align: left"
+            })
+    void theFastPathReadsFixedWidthsAsTheGeneralOneDoes(String settings) throws IOException {
+        String columns = "}\ncolumns: [{name: a, width: 2, type: string}, {name: b, width: 10, type: string},"
+                + " {name: c, width: 1, type: string}]";
+        CompiledFeed fast = compile("fixed: {" + settings + columns);
+        // Naming the line end rules out the fast path.
+        CompiledFeed general = compile("fixed: {rowDelimiter: \"\\n\", " + settings + columns);
+        String[] characters = {" ", " ", " ", " ", " ", "0", "0", "a", "b", "#", "\t", "\0", "é", "€"};
+        StringBuilder file = new StringBuilder(" ".repeat(13) + "\n\n");
+        for (int row = 0; row < 3000; row++) {
+            random.ints(random.nextInt(10, 16), 0, characters.length).forEach(i -> file.append(characters[i]));
+            file.append('\n');
+        }
+        Map<String, List<String>> expected =
+                read(general, new InlineSource("file", file.toString().getBytes(UTF_8)), 1 << 12);
+
+        assertThat(expected.get("rows 0")).hasSizeGreaterThan(100);
+        for (String end : LINE_ENDS) {
+            Source source =
+                    new InlineSource("file", file.toString().replace("\n", end).getBytes(UTF_8));
+            assertThat(read(fast, source, 1 << 12)).isEqualTo(expected);
+        }
+    }
+
     @Test
     void fixedWidthsKeysAndTotalsDoNotDependOnCuts() throws IOException {
         String batches = "Bé€\r\nD60\nD70\r\nC05\nT330\nB😀b\nX?\n\nC0x\nT100\n999\n";

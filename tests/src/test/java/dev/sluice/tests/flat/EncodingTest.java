@@ -52,6 +52,17 @@ class EncodingTest extends FlatTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+    void longUtf16KeepsSurrogatePairsAndRefusesHalves(String encoding) throws IOException {
+        byte[] file = ("\uFEFFa,b\n" + "😀,é😀\n".repeat(50_000)).getBytes(encoding);
+        assertThat(rows(AB, file)).hasSize(50_000).containsOnly("😀|é😀");
+
+        // The second half of the pair that starts line 20,002 becomes a letter.
+        System.arraycopy("x".getBytes(encoding), 0, file, 2 * (5 + 7 * 20_000 + 1), 2);
+        assertFails(AB, file, "line 20002", "'encoding'");
+    }
+
+    @ParameterizedTest
     @CsvSource({"d0cf11e0a1b11ae10000, spreadsheet", "fd377a585a000004, xz archive", "5041523115041500, Parquet"})
     void aFileThatIsNoTextIsNotBlamedOnItsEncoding(String start, String kind) {
         assertFails("encoding: ISO-8859-1", HexFormat.of().parseHex(start), kind);

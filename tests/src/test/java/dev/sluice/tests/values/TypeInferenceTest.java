@@ -19,6 +19,15 @@ class TypeInferenceTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             1;-20;0                          | long
+            10420;-10420;00420               | string
+            1.5;0.5;-2.5;01.5                | string
+            1.25;12.5;1.125                  | decimal(18,3)
+            1;2,5;3.5                        | string
+            1.234;1.234,5;2.5                | string
+            true;false;true;trues            | string
+            2025-03-04;2024-02-29;1900-02-29 | string
+            2025-03-04T10:11:12Z;2025-03-04T10:11:60Z | string
+            2025-03-04T10:11:12Z;2025-03-04T10:11:12x | string
             1;00420                          | string
             1;+5                             | string
             1;1e5                            | string

@@ -54,27 +54,44 @@ public final class BinaryValues implements Values {
         if (count + end - first >= offsets.length) {
             offsets = Arrays.copyOf(offsets, count + end - first + 1);
         }
+        int stop = addShort(source, bounds, first, end, Math.min(maxLength, Words.SHORT));
+        return stop == end ? end : addAny(source, bounds, stop, end, maxLength);
+    }
+
+    /** Most columns have only short values, and a loop that calls nothing keeps its variables in registers. */
+    private int addShort(byte[] source, int[] bounds, int first, int end, int maxLength) {
         int[] ends = offsets;
         int shift = count + 1 - first;
         byte[] target = content.bytes();
+        int full = target.length - Words.PADDING;
         int size = content.size();
         int i = first;
         for (; i < end; i++) {
             int from = bounds[2 * i];
             int length = bounds[2 * i + 1] - from;
-            if (length > maxLength) {
+            int next = size + Integer.BYTES + length;
+            if (length > maxLength || next > full) {
                 break;
-            } else if (length > target.length - Words.PADDING - Integer.BYTES - size) {
-                content.resize(size);
-                target = content.reserve(length + Integer.BYTES);
             }
             Words.putInt(target, size, length);
-            Words.copy(source, from, target, size + Integer.BYTES, length);
-            size += Integer.BYTES + length;
-            ends[i + shift] = size;
+            Words.copyShort(source, from, target, size + Integer.BYTES);
+            ends[i + shift] = next;
+            size = next;
         }
         content.resize(size);
         count += i - first;
+        return i;
+    }
+
+    private int addAny(byte[] source, int[] bounds, int first, int end, int maxLength) {
+        int i = first;
+        for (; i < end; i++) {
+            int length = bounds[2 * i + 1] - bounds[2 * i];
+            if (length > maxLength) {
+                break;
+            }
+            addPadded(source, bounds[2 * i], length);
+        }
         return i;
     }
 

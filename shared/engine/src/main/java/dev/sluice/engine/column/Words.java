@@ -9,6 +9,9 @@ public final class Words {
     /** Spare bytes that buffers keep after their content, so that whole words can be read and written at its end. */
     public static final int PADDING = 32;
 
+    /** How many bytes {@link #copyShort} copies. */
+    static final int SHORT = 2 * Long.BYTES;
+
     public static final long HIGH_BITS = 0x8080808080808080L;
     private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -54,11 +57,15 @@ public final class Words {
         return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
     }
 
+    static void copyShort(byte[] source, int from, byte[] target, int at) {
+        putLong(target, at, getLong(source, from));
+        putLong(target, at + Long.BYTES, getLong(source, from + Long.BYTES));
+    }
+
     /** Copies between padded buffers; may overwrite up to 16 bytes after the copy. */
     public static void copy(byte[] source, int from, byte[] target, int at, int length) {
-        if (length <= 2 * Long.BYTES) {
-            putLong(target, at, getLong(source, from));
-            putLong(target, at + Long.BYTES, getLong(source, from + Long.BYTES));
+        if (length <= SHORT) {
+            copyShort(source, from, target, at);
         } else {
             System.arraycopy(source, from, target, at, length);
         }

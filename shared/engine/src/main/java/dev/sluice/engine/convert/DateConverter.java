@@ -13,15 +13,17 @@ final class DateConverter extends MomentConverter {
 
     @Override
     int appendIso(byte[] data, int[] bounds, int first, int count, Values into) {
-        NumberValues numbers = (NumberValues) into;
+        long[] numbers = ((NumberValues) into).numbers();
+        int shift = into.count() - first;
         int i = first;
         for (; i < count && bounds[2 * i + 1] - bounds[2 * i] == IsoBytes.DATE_LENGTH; i++) {
             long day = IsoBytes.date(data, bounds[2 * i]);
             if (day == IsoBytes.IRREGULAR) {
                 break;
             }
-            numbers.add(day);
+            numbers[i + shift] = day;
         }
+        into.truncate(i + shift);
         return i;
     }
 

@@ -57,6 +57,12 @@ final class Digits {
             long before = (1L << (point << 3)) - 1;
             return ofWord((word & before) | ((word >>> 8) & ~before), length - 1) << SCALE_BITS | (length - 1 - point);
         }
+        return otherDecimal(data, from, to, marks, point);
+    }
+
+    private static long otherDecimal(byte[] data, int from, int to, long marks, int pointInWord) {
+        int length = to - from;
+        int point = pointInWord;
         if (point == 8) {
             point += Long.numberOfTrailingZeros(Words.matches(Words.getLong(data, from + 8), marks)) >>> 3;
         }

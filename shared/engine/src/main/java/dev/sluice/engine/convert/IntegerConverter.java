@@ -3,6 +3,7 @@ package dev.sluice.engine.convert;
 import dev.sluice.engine.column.ColumnType;
 import dev.sluice.engine.column.NumberValues;
 import dev.sluice.engine.column.Values;
+import dev.sluice.engine.column.Words;
 import dev.sluice.engine.feed.Spelling;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -21,8 +22,8 @@ final class IntegerConverter extends NumberConverter {
     @Override
     int appendDigits(byte[] data, int[] bounds, int first, int count, Values into) {
         long[] numbers = ((NumberValues) into).numbers();
-        int at = into.count();
-        int i = first;
+        int shift = into.count() - first;
+        int i = appendWords(data, bounds, first, count, numbers, shift);
         for (; i < count; i++) {
             boolean negative = data[bounds[2 * i]] == '-';
             int from = bounds[2 * i] + (negative ? 1 : 0);
@@ -30,10 +31,24 @@ final class IntegerConverter extends NumberConverter {
             if (value < 0 || value > largest || losesZero(data, from, bounds[2 * i + 1])) {
                 break;
             }
-            numbers[at++] = negative ? -value : value;
+            numbers[i + shift] = negative ? -value : value;
         }
-        into.truncate(at);
+        into.truncate(i + shift);
         return i;
+    }
+
+    /** Takes values of up to eight digits with no sign, which fit either type. */
+    private int appendWords(byte[] data, int[] bounds, int first, int count, long[] numbers, int shift) {
+        for (int i = first; i < count; i++) {
+            int from = bounds[2 * i];
+            int length = bounds[2 * i + 1] - from;
+            long value = Digits.ofWord(Words.getLong(data, from), length);
+            if (value < 0 || (length - 1 & -Long.BYTES) != 0 || losesZero(data, from, from + length)) {
+                return i;
+            }
+            numbers[i + shift] = value;
+        }
+        return count;
     }
 
     @Override

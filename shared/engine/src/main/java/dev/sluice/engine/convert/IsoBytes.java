@@ -11,10 +11,16 @@ final class IsoBytes {
     static final int TIME_LENGTH = 8;
     static final int OFFSET_LENGTH = 6;
     private static final int[] DAYS_BEFORE = new int[14];
+    private static final int FIRST_YEAR = 1900;
+    /** The first day of each month of the two centuries that nearly all dates lie in. */
+    private static final int[] MONTH_STARTS = new int[200 * 12 + 1];
 
     static {
         for (Month month : Month.values()) {
             DAYS_BEFORE[month.getValue() + 1] = DAYS_BEFORE[month.getValue()] + month.minLength();
+        }
+        for (int i = 0; i < MONTH_STARTS.length; i++) {
+            MONTH_STARTS[i] = (int) countDays(FIRST_YEAR + i / 12, i % 12 + 1, 1);
         }
     }
 
@@ -37,6 +43,15 @@ final class IsoBytes {
     }
 
     static long epochDay(int year, int month, int day) {
+        int at = (year - FIRST_YEAR) * 12 + month - 1;
+        if (month > 0 && month <= 12 && at >= 0 && at < MONTH_STARTS.length - 1) {
+            int found = MONTH_STARTS[at] + day - 1;
+            return day > 0 && found < MONTH_STARTS[at + 1] ? found : IRREGULAR;
+        }
+        return countDays(year, month, day);
+    }
+
+    private static long countDays(int year, int month, int day) {
         if (year < 1 || month < 1 || month > 12 || day < 1) {
             return IRREGULAR;
         }

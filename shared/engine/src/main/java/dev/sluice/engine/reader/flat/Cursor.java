@@ -33,10 +33,7 @@ final class Cursor {
         for (Shape shape : file.shapes) {
             tables.add(new TableRows(file, shape, window.arena));
         }
-        Dialect dialect = file.dialect;
-        regular = dialect != null && RegularRows.suits(file.text, dialect, file.shapes)
-                ? new RegularRows(file.text, window, dialect, tables.get(0))
-                : null;
+        regular = RegularRows.of(file, window, tables);
     }
 
     /** Whether its buffers are still of an ordinary size. */

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds fixed-width and ragged-right records. */
 final class FixedScanner extends RecordScanner {
+    /** Stands for a continuation that a record does not have. */
+    static final int NONE = Integer.MAX_VALUE;
+
     private final boolean inCharacters;
     private final boolean binary;
     private final String unit;
@@ -34,8 +37,8 @@ final class FixedScanner extends RecordScanner {
             passBinaryLineEnds();
         }
         continuationCount = 0;
-        continuations[0] = Integer.MAX_VALUE;
-        continuations[1] = Integer.MAX_VALUE;
+        continuations[0] = NONE;
+        continuations[1] = NONE;
         if (inCharacters) {
             findContinuations();
         }
@@ -78,10 +81,7 @@ final class FixedScanner extends RecordScanner {
     /** The position in the window of an offset in the record's own unit; at most the record's end. */
     private int position(int offset) {
         if (continuationCount <= 2) {
-            // Which rows have an accent or two cannot be predicted, so these are counted without a branch.
-            return Math.min(
-                    end,
-                    start + offset + (continuations[0] - 1 - offset >>> 31) + (continuations[1] - 1 - offset >>> 31));
+            return Math.min(end, start + bytesBefore(offset, continuations[0], continuations[1]));
         }
         int low = 0;
         for (int high = continuationCount; low < high; ) {
@@ -93,6 +93,14 @@ final class FixedScanner extends RecordScanner {
             }
         }
         return Math.min(end, start + offset + low);
+    }
+
+    /**
+     * How many bytes lie before an offset in a record with at most two continuations. Which rows have an accent or two
+     * cannot be predicted, so they are counted without a branch.
+     */
+    static int bytesBefore(int offset, int firstContinuation, int secondContinuation) {
+        return offset + (firstContinuation - 1 - offset >>> 31) + (secondContinuation - 1 - offset >>> 31);
     }
 
     @Override

@@ -1,189 +1,79 @@
 package dev.sluice.engine.reader.flat;
 
-import dev.sluice.engine.column.Words;
-import dev.sluice.engine.convert.Slices;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The fast path for delimited files: slices rows at their {@link Landmarks} for as long as they are well formed and have the
- * table's width. It stops at any other row, and at the end of what is loaded. {@link DelimitedScanner} is the
- * definition, and reads the rows that this takes in the same way.
+ * A fast path, which slices many rows in one go for as long as they are well formed and fit the file's one table. It stops
+ * at any other row, and at the end of what is loaded. The {@link RecordScanner} is the definition, and reads the rows that
+ * this takes in the same way.
  */
-final class RegularRows {
-    /** One more than CR, so that a single subtraction finds both line ends, along with some bytes that are not. */
-    private static final long CONTROLS = Words.repeat('\r' + 1);
-
+abstract sealed class RegularRows permits DelimitedRows, FixedRows {
     /** How many lines the last call took. */
     int lines;
 
     /** How many of its rows spanned lines. */
     int spanning;
 
-    private final Window window;
-    private final Landmarks landmarks;
-    private final TableRows rows;
-    private final byte delimiter;
-    private final int quote;
-    private final int comment;
-    private final boolean multiline;
-    private int quotedLineEnds;
-    /** The place in the slices' bounds of the field at hand, and where that field starts. */
-    private int cell;
+    final Window window;
+    final TableRows rows;
 
-    private int fieldStart;
+    /** The first byte of a comment. */
+    final int comment;
 
-    RegularRows(FlatText text, Window window, Dialect dialect, TableRows rows) {
+    RegularRows(FlatText text, Window window, TableRows rows) {
         this.window = window;
         this.rows = rows;
-        delimiter = dialect.delimiter[0];
-        quote = dialect.quote.length == 0 ? Dialect.NONE : dialect.quote[0];
-        landmarks = new Landmarks(delimiter, dialect.quote.length == 0 ? '"' : quote);
         String opening = text.rows().comment();
         comment = opening == null ? Dialect.NONE : text.codec().encode(opening)[0];
-        multiline = dialect.multiline;
     }
 
-    static boolean suits(FlatText text, Dialect dialect, List<Shape> shapes) {
-        return dialect.isUniform()
-                && dialect.delimiter.length == 1
-                && (dialect.quote.length == 0 || Landmarks.canFind(dialect.quote[0]))
-                && !text.ends().isGiven()
-                && !text.ends().isLineEnd(dialect.delimiter[0])
-                && shapes.size() == 1
-                && shapes.get(0).test() == null
-                && shapes.get(0).type().totals().isEmpty();
+    /** The fast path that suits a file, if one does. */
+    static @Nullable RegularRows of(FlatFile file, Window window, List<TableRows> tables) {
+        Shape shape = tables.get(0).shape;
+        if (tables.size() > 1
+                || shape.test() != null
+                || !shape.type().totals().isEmpty()
+                || file.text.ends().isGiven()) {
+            return null;
+        } else if (file.dialect == null) {
+            return FixedRows.suits(file, shape) ? new FixedRows(file, window, tables.get(0)) : null;
+        }
+        return DelimitedRows.suits(file.text, file.dialect)
+                ? new DelimitedRows(file.text, window, file.dialect, tables.get(0))
+                : null;
     }
 
     /** Adds rows that start before {@code stop} until the slices are full, and returns where the next row starts. */
-    int scan(int from, int stop, long linesBefore) {
+    final int scan(int from, int stop, long linesBefore) {
         byte[] data = window.data();
-        byte[] bits = landmarks.of(window);
         // Every search ends at this line feed at the latest, so it needs no other bound.
         byte hidden = data[window.size()];
         data[window.size()] = '\n';
-        int end = window.size() - 1;
-        Slices slices = rows.slices;
-        int at = from;
-        int taken = 0;
+        lines = 0;
         spanning = 0;
-        while (at < stop && at < end && !slices.isFull() && data[at] != comment) {
-            int row = slices.rows;
-            int escapes = rows.escapeCount();
-            quotedLineEnds = 0;
-            int rowEnd = slice(data, bits, at, end, row);
-            if (rowEnd < 0
-                    || rows.mayBeEmpty(data, at, rowEnd, delimiter)
-                    || rowEnd >= end
-                    || rowEnd - at >= RowEnds.MAX_ROW
-                    || quotedLineEnds > 0 && !multiline) {
-                rows.forgetEscapes(escapes);
-                break;
-            }
-            slices.lines[row] = linesBefore + taken + 1;
-            slices.raw[2 * row] = at;
-            slices.raw[2 * row + 1] = rowEnd;
-            slices.rows++;
-            taken += 1 + quotedLineEnds;
-            spanning += Integer.signum(quotedLineEnds);
-            at = rowEnd + (data[rowEnd] == '\r' && data[rowEnd + 1] == '\n' ? 2 : 1);
-        }
+        int next = slice(from, Math.min(stop, window.size() - 1), linesBefore);
         data[window.size()] = hidden;
-        lines = taken;
-        return at;
+        return next;
     }
 
-    /** Slices a row and returns the position of its line end, or -1. */
-    private int slice(byte[] data, byte[] bits, int start, int end, int row) {
-        Slices slices = rows.slices;
-        cell = slices.cell(row, 0);
-        fieldStart = start;
-        int lastCell = slices.cell(row, slices.width - 1);
-        for (int at = start; ; at++) {
-            at = data[at] == quote ? at : plainFields(data, bits, at, lastCell);
-            byte found = data[at];
-            if (isLineEnd(found)) {
-                slices.bounds[cell] = fieldStart | rows.emptyPlain & (at - fieldStart - 1) >> 31;
-                slices.bounds[cell + 1] = at;
-                return cell == lastCell ? at : -1;
-            } else if (found == delimiter) {
-                return -1;
-            } else if (found == quote && at == fieldStart) {
-                at = quoted(data, at + 1, end, slices.bounds);
-                if (at < 0 || cell == lastCell || data[at] != delimiter) {
-                    return at >= 0 && cell == lastCell && isLineEnd(data[at]) ? at : -1;
-                }
-                fieldStart = at + 1;
-                cell += slices.stride;
-            }
-        }
+    abstract int slice(int from, int stop, long linesBefore);
+
+    /** Whether a row's line end is loaded whole, and the row is within the limit. */
+    final boolean isWhole(int start, int end) {
+        return end < window.size() - 1 && end - start < RowEnds.MAX_ROW;
     }
 
-    /**
-     * Slices fields for as long as a delimiter ends them, short of the row's last, and returns the landmark that stops it.
-     * Most of a file's time is spent here, and the loop holds no more than the processor has registers for.
-     */
-    private int plainFields(byte[] data, byte[] bits, int start, int lastCell) {
-        int[] bounds = rows.slices.bounds;
-        int stride = rows.slices.stride;
-        int emptyPlain = rows.emptyPlain;
-        int next = cell;
-        int from = fieldStart;
-        int base = start;
-        long marks = Landmarks.from(bits, base);
-        while (true) {
-            if (marks == 0) {
-                base += Landmarks.SPAN;
-                marks = Landmarks.from(bits, base);
-                continue;
-            }
-            int at = base + Long.numberOfTrailingZeros(marks);
-            if (data[at] != delimiter || next == lastCell) {
-                cell = next;
-                fieldStart = from;
-                return at;
-            }
-            marks &= marks - 1;
-            bounds[next + 1] = at;
-            bounds[next] = from | emptyPlain & (at - from - 1) >> 31;
-            from = at + 1;
-            next += stride;
-        }
+    /** Ends the next row of the slices, and returns where the one after it starts. */
+    final int addRow(byte[] data, int start, int end, long linesBefore) {
+        int row = rows.slices.rows++;
+        rows.slices.lines[row] = linesBefore + ++lines;
+        rows.slices.raw[2 * row] = start;
+        rows.slices.raw[2 * row + 1] = end;
+        return end + (data[end] == '\r' && data[end + 1] == '\n' ? 2 : 1);
     }
 
-    /** Slices a quoted field and returns the position after its closing quote, or -1. */
-    private int quoted(byte[] data, int from, int end, int[] bounds) {
-        long quotes = Words.repeat(quote);
-        boolean doubled = false;
-        int at = from;
-        while (true) {
-            long word = Words.getLong(data, at);
-            long found = (Window.zeros(word ^ quotes) | (word - CONTROLS) & ~word) & Words.HIGH_BITS;
-            if (found == 0) {
-                at += Long.BYTES;
-                continue;
-            }
-            at += Long.numberOfTrailingZeros(found) >>> 3;
-            if (at >= end) {
-                return -1;
-            } else if (data[at] != quote) {
-                quotedLineEnds += data[at] == '\r' || data[at] == '\n' && data[at - 1] != '\r' ? 1 : 0;
-                at++;
-            } else if (data[at + 1] == quote) {
-                doubled = true;
-                at += 2;
-            } else {
-                break;
-            }
-        }
-        bounds[cell] = from | rows.emptyQuoted & (at - from - 1) >> 31;
-        bounds[cell + 1] = at;
-        if (doubled) {
-            rows.unescapeLater(cell, true);
-        }
-        return at + 1;
-    }
-
-    private static boolean isLineEnd(byte value) {
+    static boolean isLineEnd(byte value) {
         return value == '\n' || value == '\r';
     }
 }

@@ -119,6 +119,11 @@ final class Window {
         return (word - 0x0101010101010101L) & ~word;
     }
 
+    /** The same for the bytes up to CR, which takes in both line ends. */
+    static long controls(long word) {
+        return (word - 0x0E0E0E0E0E0E0E0EL) & ~word;
+    }
+
     private void load(int length) throws IOException {
         ended = text.bytes().read(origin + arena.size(), arena, length) < length;
         size = ended ? contentEnd() : arena.size() - heldBack;
