@@ -21,14 +21,14 @@ final class ProgressBar implements AutoCloseable {
         this.terminal = terminal;
         this.files = sources.size();
         this.bytes = sources.stream().mapToLong(Source::size).sum();
-        draw(0);
+        draw(0, "");
     }
 
     /** Follows the only file that is being read. */
     Progress of(Source source) {
         return offset -> {
-            // Offsets count decompressed bytes, so they can pass the size.
-            draw(Math.min(offset, source.size()));
+            // Offsets count decompressed bytes, so they can pass the size. They stay 0 during inference.
+            draw(Math.min(offset, source.size()), offset == 0 ? ", inferring types" : "");
             return true;
         };
     }
@@ -36,10 +36,10 @@ final class ProgressBar implements AutoCloseable {
     void finished(Source source) {
         filesDone++;
         bytesDone += source.size();
-        draw(0);
+        draw(0, "");
     }
 
-    private void draw(long current) {
+    private void draw(long current, String stage) {
         if (!terminal.live() || System.nanoTime() - drawnAt < PAUSE_NANOS) {
             return;
         }
@@ -49,7 +49,7 @@ final class ProgressBar implements AutoCloseable {
         terminal.err()
                 .append(ERASE + "[" + "#".repeat(filled) + "-".repeat(CELLS - filled) + "] " + percent + "% of "
                         + Phrases.number((bytes + 999_999) / 1_000_000) + " MB"
-                        + (files > 1 ? ", " + filesDone + " of " + files + " files" : ""))
+                        + (files > 1 ? ", " + filesDone + " of " + files + " files" : "") + stage)
                 .flush();
     }
 

@@ -53,9 +53,11 @@ final class Priming {
 
     private static final String CSV = "#,2025-03-04,\"Kiel, #\",#.25\n";
     private static final String CSV_HEADER = "id,day,name,amount\n";
+    /** Nothing is left to infer, as with any feed after its first file. */
     private static final String CSV_FEED = """
-            delimited: {}
-            columns: [{name: id, type: long}, {name: day, type: date}, {name: name}, {name: amount, type: "decimal(9,2)"}]
+            delimited: {delimiter: ",", header: true}
+            columns: [{name: id, type: long}, {name: day, type: date}, {name: name, type: string},
+              {name: amount, type: "decimal(9,2)"}]
             """;
 
     private Priming() {}
@@ -63,13 +65,14 @@ final class Priming {
     /** Opens the lake, and meanwhile primes. */
     static Store openLake(Settings settings, boolean snapshot) throws IOException {
         FutureTask<Boolean> engine = new FutureTask<>(() -> {
+            S3Classes.loadListing();
             convertSamples(snapshot);
             return true;
         });
         new Thread(
                         () -> {
                             engine.run();
-                            S3Classes.load();
+                            S3Classes.loadRest();
                         },
                         "priming")
                 .start();
