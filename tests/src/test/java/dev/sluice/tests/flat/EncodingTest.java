@@ -62,6 +62,16 @@ class EncodingTest extends FlatTest {
         assertFails(AB, file, "line 20002", "'encoding'");
     }
 
+    @Test
+    void aSurrogatePairThatIsDecodedInHalvesMaySpanBlocks() throws IOException {
+        String feed = "encoding: CESU-8\n" + AB;
+        byte[] file = ("a,b\n" + "😀,é😀x\n".repeat(50_000)).getBytes("CESU-8");
+        assertThat(rows(feed, file)).hasSize(50_000).containsOnly("😀|é😀x");
+
+        // The file ends after the first half of its last pair.
+        assertFails(feed, Arrays.copyOf(file, file.length - 5), "line 50001", "'encoding'");
+    }
+
     @ParameterizedTest
     @CsvSource({"d0cf11e0a1b11ae10000, spreadsheet", "fd377a585a000004, xz archive", "5041523115041500, Parquet"})
     void aFileThatIsNoTextIsNotBlamedOnItsEncoding(String start, String kind) {

@@ -52,15 +52,17 @@ final class Transcoder extends BlockStream {
         ended = count < undecoded.remaining();
         undecoded.position(undecoded.position() + count).flip();
         if (!copyUtf16()) {
-            CoderResult result = decoder.decode(undecoded, decoded.clear(), ended);
-            if (!encode() || result.isError()) {
+            CoderResult result = decoder.decode(undecoded, decoded, ended);
+            if (!encode() || result.isError() || ended && decoded.hasRemaining()) {
                 lines.add(ready.array(), 0, ready.limit());
+                // The last block may be empty; the buffer then still starts with a byte of the one before.
+                int at = Math.max(0, Math.min(undecoded.position(), undecoded.limit() - 1));
                 throw Decoding.invalid(
-                                lines.count() + 1,
-                                decoding.charset(),
-                                undecoded.get(Math.min(undecoded.position(), undecoded.limit() - 1)))
+                                lines.count() + 1, decoding.charset(), undecoded.array()[at])
                         .in(decoding.member().address());
             }
+            // CESU-8 is decoded half a surrogate pair at a time, so the other half may be in the next block.
+            decoded.compact();
         }
         lines.add(ready.array(), 0, ready.limit());
         undecoded.compact();
@@ -73,9 +75,10 @@ final class Transcoder extends BlockStream {
             return false;
         }
         undecoded.order(little ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
-        decoded.clear().put(undecoded.asCharBuffer());
+        decoded.put(undecoded.asCharBuffer());
         boolean valid = encode();
         undecoded.position(valid ? Character.BYTES * decoded.position() : 0);
+        decoded.clear();
         return valid;
     }
 
