@@ -118,6 +118,17 @@ class TypeInferenceTest {
         assertThat(infer(TypeEvidence.xsd(), values)).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({"123, -999", "2025-03-04, 9999-12-31"})
+    void aNullWordIsBlankThoughItLooksLikeTheValuesBeforeIt(String value, String nullWord) {
+        TypeEvidence evidence = TypeEvidence.xsd(Spelling.of(Map.of("nullWords", List.of(nullWord))));
+        evidence.add(value);
+        assertThat(evidence.sawBlank()).isFalse();
+
+        evidence.add(nullWord);
+        assertThat(evidence.sawBlank()).isTrue();
+    }
+
     /** Infers in one go and from merged single values, which must agree. */
     private static String infer(TypeEvidence evidence, String values) {
         TypeEvidence merged = evidence.fresh();

@@ -115,10 +115,13 @@ public final class TypeEvidence {
         range[1] = end;
         if (skipFamiliar(data, range, 0, range.length) == 0) {
             take(data, start, end);
+        } else if (!text && !blank) {
+            // A null word such as -999 has the form of a value.
+            blank = candidates.declaredNulls().contains(data, start, end);
         }
     }
 
-    /** Passes over the ranges that are null or would show nothing new, and returns the place of the first other one. */
+    /** Passes over the ranges that are null or show nothing new of the type, and returns the place of the next one. */
     int skipFamiliar(byte[] data, int[] bounds, int first, int end) {
         if (text) {
             return end;
