@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.aws.s3.Locations;
+import dev.sluice.engine.input.Bytes;
 import dev.sluice.engine.input.Source;
 import dev.sluice.engine.store.ConflictException;
 import dev.sluice.engine.store.Staged;
@@ -15,8 +16,13 @@ import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -85,6 +91,33 @@ class StoreTest {
         }
         store.put("big", new byte[content.length], Store.ANY);
         assertThatThrownBy(() -> store.open(object).stream(2_000_000).read()).isInstanceOf(ConflictException.class);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void readersGetTheRightBytesWhileOthersReleaseThem(Place place) throws Exception {
+        Store store = place.store(folder);
+        byte[] content = new byte[30_000_003];
+        new SplittableRandom(2).nextBytes(content);
+        store.promote(stage(store, "big", content));
+        ExecutorService readers = Executors.newCachedThreadPool();
+        try (Bytes bytes = store.open(store.head("big").orElseThrow())) {
+            Callable<Boolean> reader = () -> {
+                byte[] read = new byte[1 << 20];
+                boolean same = true;
+                for (int at = 0; at < content.length; at += read.length) {
+                    int count = bytes.read(at, read, 0, read.length);
+                    same &= Arrays.equals(read, 0, count, content, at, Math.min(content.length, at + read.length));
+                    bytes.release(at);
+                }
+                return same;
+            };
+            for (Future<Boolean> same : readers.invokeAll(Collections.nCopies(4, reader))) {
+                assertThat(same.get()).isTrue();
+            }
+        } finally {
+            readers.shutdown();
+        }
     }
 
     @ParameterizedTest
