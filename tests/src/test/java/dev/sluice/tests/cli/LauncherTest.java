@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.engine.tree.Node;
 import dev.sluice.engine.tree.Trees;
 import dev.sluice.tests.support.Lake;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,22 @@ class LauncherTest {
                 .extracting(file -> file.text("status"))
                 .containsExactly("ok", "ok");
         assertThat(summary.items("files").get(0).text("source")).endsWith("/März.csv");
+    }
+
+    @Test
+    void rowsNearTheLimitFitASmallHeapOnSeveralThreads() throws Exception {
+        try (Writer file = Files.newBufferedWriter(folder.resolve("long.csv"))) {
+            file.write("id,text\n");
+            for (int row = 0; row < 12; row++) {
+                file.write(row + "," + "x".repeat(15_000_000) + "\n" + "7,short\n".repeat(row % 3 * 200_000));
+            }
+        }
+
+        Call.shell(folder, "JAVA_OPTS=-Xmx256m '" + LAUNCHER + "' run long.csv --threads 4")
+                .exits(0);
+
+        assertThat(new Lake(folder).query("select count(*) from {long} where length(text) = 15000000"))
+                .containsExactly("12");
     }
 
     @Test

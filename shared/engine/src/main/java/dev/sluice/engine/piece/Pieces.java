@@ -16,6 +16,8 @@ import java.util.function.Supplier;
  * exactly that cut; otherwise the cell is read again. So the pieces are always those that one thread would read.
  */
 public final class Pieces {
+    private static final int HUGE_BYTES = 2 << 20;
+
     private final PieceReader reader;
     private final Supplier<PieceOutput> outputs;
     private final Workers workers;
@@ -44,11 +46,13 @@ public final class Pieces {
         Deque<Ahead> ahead = new ArrayDeque<>();
         long lines = linesBefore;
         long nextCell = 0;
+        // Nothing is read ahead of the first piece, so a small file starts no threads; nor after a huge record, since
+        // every thread would hold a copy of the next.
+        boolean alone = true;
         try {
             for (Cut at = from; at != null && at.offset() < until; ) {
                 long cell = at.offset() / grid;
-                // Nothing is read ahead of the first piece, so a small file starts no threads.
-                long lastCell = workers.threads() == 1 || at == from ? cell : cell + 2L * workers.threads();
+                long lastCell = workers.threads() == 1 || alone ? cell : cell + 2L * workers.threads();
                 for (nextCell = Math.max(nextCell, cell + 1);
                         nextCell <= lastCell && nextCell * grid < until;
                         nextCell++) {
@@ -67,6 +71,7 @@ public final class Pieces {
                 lines += piece.lines();
                 at = piece.end();
                 if (at != null) {
+                    alone = at.offset() - cell * grid > grid + HUGE_BYTES;
                     reader.release(at.offset() / grid * grid);
                 }
             }

@@ -69,8 +69,10 @@ public final class Sinks implements Closeable {
         if (sink.pendingBytes() >= Math.min(groupBytes, budget / 4)) {
             encodings.add(sink.encodePending(workers));
         }
+        // A page is at least a batch, and is held twice more while it is compressed, so huge rows go one at a time.
         while (!encodings.isEmpty()
                 && (encodings.getFirst().task().isDone()
+                        || bytes > budget / 12
                         || encodings.size() >= workers.threads() + (workers.threads() > 1 ? 1 : 0))) {
             writeNext();
         }

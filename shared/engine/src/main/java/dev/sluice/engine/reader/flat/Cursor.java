@@ -164,6 +164,9 @@ final class Cursor {
             window.open(from, stop);
             int at = 0;
             if (!exact && recordLength == 0) {
+                if (limit - from < RowEnds.MAX_ROW && !scanner.ends.mayEndBefore(window, (int) (limit - from))) {
+                    return null;
+                }
                 at = scanner.ends.find(window, 0, 0);
                 at += scanner.ends.lengthAt(window, at);
             }

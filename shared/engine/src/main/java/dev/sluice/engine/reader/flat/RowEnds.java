@@ -90,6 +90,11 @@ final class RowEnds {
         return at;
     }
 
+    /** False if a window's first row is sure to reach a position. Nothing much past that is loaded. */
+    boolean mayEndBefore(Window window, int limit) throws IOException {
+        return window.find(0, limit, first, second, third, third) < limit;
+    }
+
     private int counted(Window window, int start) throws IOException {
         int end = window.has(start + recordLength - 1) ? start + recordLength : window.size();
         if (lengthInCharacters && Utf8.firstNonAscii(window.data(), start, end) < end) {
