@@ -90,7 +90,7 @@ class QueueDeliveryTest {
     private static List<Integer> numbers(List<Message> messages) {
         return messages.stream()
                 .flatMap(message ->
-                        Pattern.compile(" n='(\\d+)").matcher(message.body()).results())
+                        Pattern.compile(" n=\"(\\d+)").matcher(message.body()).results())
                 .map(found -> Integer.valueOf(found.group(1)))
                 .toList();
     }
@@ -145,7 +145,7 @@ class QueueDeliveryTest {
         assertThat(receipt.tables().get("p"))
                 .extracting(Receipt.Table::read, Receipt.Table::written)
                 .containsExactly(5L, 4L);
-        assertThat(lake.query("select _line, _code, _raw[:10] from {!p}")).containsExactly("3|unsent|<doc n='2'");
+        assertThat(lake.query("select _line, _code, _raw[:10] from {!p}")).containsExactly("3|unsent|<doc n=\"2\"");
         assertThat(Received.all(counts).get(0).body())
                 .contains("\"subJobs\":5,\"branches\":{\"p\":{\"subJobs\":4,\"rejected\":1,\"messages\":4");
     }

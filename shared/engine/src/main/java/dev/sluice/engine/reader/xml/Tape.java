@@ -31,7 +31,10 @@ final class Tape {
         length = kept + count;
     }
 
-    /** Copies what follows the name in the start tag that has just been read, unless the tag is too long. */
+    /**
+     * Copies what follows the name in the start tag that has just been read, unless the tag is too long, or ends in single
+     * quotes, which the attributes written after it would not match.
+     */
     boolean copyAttributes(long tagStart, long tagEnd, Arena into) {
         if (tagEnd - tagStart > WHOLE_TAG) {
             return false;
@@ -39,6 +42,9 @@ final class Tape {
         int to = (int) (tagEnd - first) - 1;
         while (chars[to - 1] == '/' || chars[to - 1] <= ' ') {
             to--;
+        }
+        if (chars[to - 1] == '\'') {
+            return false;
         }
         int from = (int) (tagStart - first);
         while (from < to && chars[from] > ' ') {
