@@ -26,7 +26,7 @@ public final class Spares<A> {
     private static final int STEP_BITS = 3;
 
     private static final long MOST_BYTES =
-            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 6);
+            Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 6);
 
     private final IntFunction<A> maker;
     private final int width;

@@ -21,7 +21,7 @@ import java.util.function.IntFunction;
  * Closing without {@link #finish} throws all of it away.
  */
 public final class Sinks implements Closeable {
-    private static final long GROUP_BYTES = 24 << 20;
+    private static final long GROUP_BYTES = 16 << 20;
     /** A wide table's groups are larger, since each column's dictionary and metadata must be paid for in each. */
     private static final long COLUMN_BYTES = 48 << 10;
 

@@ -72,6 +72,8 @@ final class FinishedRows {
             Slices slices = tables[table];
             if (slices != null) {
                 output.convert(table, slices);
+                slices.recycle();
+                tables[table] = null;
             }
         }
         return parts.isEmpty() ? null : Records.toNode(new Seam(parts));
@@ -84,6 +86,7 @@ final class FinishedRows {
             if (full.capacity * Math.max(1, width) >= MOST_CELLS / 2 && full.capacity >= 64) {
                 return full;
             }
+            full.recycle();
         }
         int capacity = full == null ? Math.max(GROWTH, FIRST_CELLS / Math.max(8, width)) : GROWTH * full.capacity;
         Slices slices = new Slices(arena, width, capacity);

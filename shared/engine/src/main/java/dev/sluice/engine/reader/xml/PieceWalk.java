@@ -61,7 +61,7 @@ final class PieceWalk {
         input = reader.input();
         outline = format.outline();
         reach = Math.min(REACH, span / 2);
-        arena = new Arena(from.open().isEmpty() ? 1 << 14 : (int) (2 * reach));
+        arena = Arena.spare(from.open().isEmpty() ? 1 << 14 : (int) (2 * reach));
         places = new Places(outline, format.unknown(), arena);
         builder = new RowBuilder(reader, places, arena, output.tally(), format.unknown());
         rows = new FinishedRows(format, from, output, arena);
@@ -74,6 +74,12 @@ final class PieceWalk {
     }
 
     Piece read() throws IOException {
+        Piece piece = walk();
+        arena.recycle();
+        return piece;
+    }
+
+    private Piece walk() throws IOException {
         while (true) {
             int event = reader.next();
             if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.SPACE) {
