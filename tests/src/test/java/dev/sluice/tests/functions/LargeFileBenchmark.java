@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.aws.s3.S3Store;
 import dev.sluice.engine.store.Store;
+import dev.sluice.engine.store.Stored;
 import dev.sluice.engine.store.Upload;
 import dev.sluice.tests.support.PackagedFunction;
 import dev.sluice.tests.support.S3Server;
@@ -62,6 +63,11 @@ class LargeFileBenchmark {
         try (PackagedFunction function = new PackagedFunction("extract", environment)) {
             assertThat(function.invoke(event).value().text("status")).isEqualTo("ok");
             return function.cpuTime().toMillis() / 1e3;
+        } finally {
+            // The server keeps every object in its heap.
+            for (Stored table : lake.list("tables/")) {
+                lake.delete(table.key(), Store.ANY);
+            }
         }
     }
 
