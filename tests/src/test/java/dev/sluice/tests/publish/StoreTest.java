@@ -1,5 +1,6 @@
 package dev.sluice.tests.publish;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,10 +16,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -53,6 +57,35 @@ class StoreTest {
         store.delete("a/b.json", second);
         store.delete("a/b.json", Store.ANY);
         assertThat(store.list("")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void oneOfSeveralRacingWritersWins(Place place) throws Exception {
+        Store store = place.store(folder);
+        ExecutorService threads = Executors.newFixedThreadPool(6);
+        try {
+            String tag = Store.ABSENT;
+            for (int round = 0; round < 30; round++) {
+                String expected = tag;
+                Callable<Optional<String>> writer = () -> {
+                    try {
+                        return Optional.of(
+                                store.put("k", UUID.randomUUID().toString().getBytes(UTF_8), expected));
+                    } catch (ConflictException e) {
+                        return Optional.empty();
+                    }
+                };
+                List<String> winners = new ArrayList<>();
+                for (Future<Optional<String>> write : threads.invokeAll(Collections.nCopies(6, writer))) {
+                    write.get().ifPresent(winners::add);
+                }
+                tag = store.get("k").orElseThrow().tag();
+                assertThat(winners).containsExactly(tag);
+            }
+        } finally {
+            threads.shutdownNow();
+        }
     }
 
     @ParameterizedTest

@@ -83,14 +83,7 @@ public final class S3Server {
             port = free.getLocalPort();
         }
         Path folder = Path.of("tests/target/servers");
-        Path settings = Files.writeString(
-                folder.resolve("s3proxy-" + port + ".properties"), """
-                s3proxy.endpoint=http://127.0.0.1:%d
-                s3proxy.authorization=aws-v2-or-v4
-                s3proxy.identity=%s
-                s3proxy.credential=%s
-                jclouds.provider=transient
-                """.formatted(port, SECRET, SECRET));
+        URI endpoint = URI.create("http://127.0.0.1:" + port);
         Path log = folder.resolve("s3proxy.log");
         Process server = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -98,10 +91,11 @@ public final class S3Server {
                         "-XX:+UseSerialGC",
                         "-XX:TieredStopAtLevel=1",
                         "-DLOG_LEVEL=warn",
-                        "-jar",
+                        "-cp",
                         folder.resolve("s3proxy.jar").toString(),
-                        "--properties",
-                        settings.toString())
+                        "tests/src/servers/java/AtomicS3Proxy.java",
+                        endpoint.toString(),
+                        SECRET)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
@@ -110,8 +104,7 @@ public final class S3Server {
                 server.isAlive() && Instant.now().isBefore(limit); ) {
             try {
                 new Socket("127.0.0.1", port).close();
-                Files.delete(settings);
-                return URI.create("http://127.0.0.1:" + port);
+                return endpoint;
             } catch (java.net.ConnectException e) {
                 Thread.sleep(100);
             }
