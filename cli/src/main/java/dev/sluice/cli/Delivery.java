@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import dev.sluice.aws.s3.Locations;
 import dev.sluice.engine.Extraction;
 import dev.sluice.engine.Extractor;
 import dev.sluice.engine.Progress;
@@ -20,10 +21,12 @@ final class Delivery {
     /** A file of fewer pieces than this cannot keep several threads busy. */
     private static final int SMALL_PIECES = 4;
 
+    /** A small file in S3 mostly waits for the network, so one core can serve this many. */
+    private static final int REMOTE_AT_ONCE = 8;
+
     private final Feed feed;
     private final Tuning tuning;
     private final Extractor whole;
-    private final Extractor shared;
 
     /** Hears of each file, always on the calling thread. */
     interface Listener {
@@ -36,7 +39,6 @@ final class Delivery {
         this.feed = feed;
         this.tuning = tuning;
         this.whole = new Extractor(lake, tuning);
-        this.shared = whole.tuned(new Tuning(1, tuning.pieceBytes(), tuning.budgetBytes() / tuning.threads()));
     }
 
     void run(List<Source> sources, ProgressBar bar, Listener listener) {
@@ -50,13 +52,23 @@ final class Delivery {
                 settled |= report(source, () -> whole.extract(source, feed, bar.of(source)), bar, listener);
             }
         }
-        try (Workers workers = new Workers(tuning.threads())) {
+        int atOnce = atOnce(small);
+        Extractor shared = whole.tuned(new Tuning(1, tuning.pieceBytes(), tuning.budgetBytes() / atOnce));
+        try (Workers workers = new Workers(atOnce)) {
             Deque<FutureTask<Extraction>> tasks = new ArrayDeque<>();
             small.forEach(source -> tasks.add(workers.submit(() -> shared.extract(source, feed, Progress.NONE))));
             for (Source source : small) {
                 report(source, () -> workers.await(tasks.remove()), bar, listener);
             }
         }
+    }
+
+    private int atOnce(List<Source> small) {
+        boolean remote =
+                whole.lake().isRemote() || small.stream().map(Source::address).anyMatch(Locations::isRemote);
+        return remote && tuning.threads() > 1
+                ? Tuning.forThreads(REMOTE_AT_ONCE * tuning.threads()).threads()
+                : tuning.threads();
     }
 
     /** Returns whether the file gave rows. */

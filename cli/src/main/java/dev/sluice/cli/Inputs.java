@@ -9,12 +9,16 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a command's arguments into sources. */
 final class Inputs {
+    private static final Set<String> NOT_DATA = Set.of(".xsd", ".dtd", ".yml", ".yaml", ".dtsx", ".conmgr");
+
     private final Terminal terminal;
     private final @Nullable String pipeName;
 
@@ -65,7 +69,9 @@ final class Inputs {
     }
 
     private static boolean isData(Source source) {
-        return !source.name().matches("(?is).*\\.(xsd|dtd|ya?ml|dtsx|conmgr)");
+        return !NOT_DATA.contains(source.name()
+                .substring(Math.max(0, source.name().lastIndexOf('.')))
+                .toLowerCase(Locale.ROOT));
     }
 
     private Source spool(InputStream stream) throws IOException {

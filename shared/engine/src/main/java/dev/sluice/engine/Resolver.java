@@ -29,6 +29,8 @@ final class Resolver {
     /** By a hash of the written feed and its pin, the least recently used first. */
     private final Map<String, CompiledFeed> compiled = new LinkedHashMap<>(KEPT, 1, true);
 
+    private volatile Map.@Nullable Entry<Feed, String> lastHashed;
+
     /**
      * What a feed was resolved from. It can travel as JSON.
      *
@@ -120,8 +122,13 @@ final class Resolver {
         return pin.map(Blob::tag).orElse(Store.ABSENT);
     }
 
-    private static String hash(Feed feed) {
-        return Hashes.of(feed.name(), Trees.json(feed.tree()));
+    private String hash(Feed feed) {
+        Map.Entry<Feed, String> last = lastHashed;
+        if (last == null || last.getKey() != feed) {
+            last = Map.entry(feed, Hashes.of(feed.name(), Trees.json(feed.tree())));
+            lastHashed = last;
+        }
+        return last.getValue();
     }
 
     private synchronized @Nullable CompiledFeed known(String key) {

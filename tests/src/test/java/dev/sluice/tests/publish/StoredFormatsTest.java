@@ -31,7 +31,10 @@ class StoredFormatsTest {
     void aNewerRecordStopsTheRunWithoutFailingTheFile(String prefix) throws IOException {
         Site site = new Site(Place.FOLDER, folder).feed("rates", Site.CSV);
         site.deliver("rates/a.csv", "k,v\na,1\n");
-        String key = site.keys(prefix).get(0);
+        String key = site.keys(prefix).stream()
+                .filter(found -> !found.endsWith(".claim"))
+                .findFirst()
+                .orElseThrow();
         makeNewer(site, key);
         assertThatThrownBy(() -> site.deliver("rates/a.csv", "k,v\nb,2\n"))
                 .isInstanceOf(IOException.class)

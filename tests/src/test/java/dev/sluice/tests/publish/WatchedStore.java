@@ -85,7 +85,7 @@ record WatchedStore(Store store, Watcher watcher) implements Store {
     }
 
     @Override
-    public List<Staged> leftovers() throws IOException {
-        return store.leftovers();
+    public List<Staged> leftovers(List<Staged> wanted) throws IOException {
+        return store.leftovers(wanted);
     }
 }

@@ -20,7 +20,7 @@ public final class Spares<A> {
     public static final Spares<int[]> INTS = new Spares<>(int[]::new, Integer.BYTES);
     public static final Spares<long[]> LONGS = new Spares<>(long[]::new, Long.BYTES);
 
-    private static final int SHORTEST = 1 << 7;
+    private static final int SHORTEST = 1 << 6;
     private static final int LONGEST = 1 << 23;
     /** Each doubling has two to the power of this many lengths. */
     private static final int STEP_BITS = 3;

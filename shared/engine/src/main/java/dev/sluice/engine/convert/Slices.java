@@ -51,8 +51,8 @@ public final class Slices {
         this.capacity = capacity;
         stride = capacity < LINE_INTS ? 2 * capacity : (Math.floorDiv(2 * capacity - 1, LINE_INTS) + 1 | 1) * LINE_INTS;
         bounds = Spares.INTS.take(width * stride);
-        lines = new long[capacity];
-        raw = new int[2 * capacity];
+        lines = Spares.LONGS.take(capacity);
+        raw = Spares.INTS.take(2 * capacity);
     }
 
     /**
@@ -136,6 +136,8 @@ public final class Slices {
     /** Gives the memory to later slices. These must not be used again. */
     public void recycle() {
         Spares.INTS.give(bounds, bounds.length);
+        Spares.LONGS.give(lines, lines.length);
+        Spares.INTS.give(raw, raw.length);
     }
 
     void clear() {

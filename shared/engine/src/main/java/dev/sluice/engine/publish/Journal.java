@@ -75,22 +75,10 @@ final class Journal {
         return record.isDone(receipt());
     }
 
-    /** Whether nothing has been committed since the record had a tag. A claim commits nothing. */
-    boolean isAt(String earlier) {
-        return earlier.equals(tag) || (earlier.equals(Store.ABSENT) && record.equals(CommitRecord.NONE));
-    }
-
-    /** Gives a new source an empty record, so that a replay can find and stop a run that is about to commit it. */
+    /** Makes a source that has no record known, so that a replay can find and stop a run that is about to commit it. */
     void claim() throws IOException {
         if (tag.equals(Store.ABSENT)) {
-            try {
-                replace(CommitRecord.NONE);
-            } catch (ConflictException e) {
-                tag = Documents.read(lake, keys.commit(), CommitRecord.class)
-                        .filter(found -> found.value().equals(CommitRecord.NONE))
-                        .orElseThrow(() -> e)
-                        .tag();
-            }
+            lake.put(keys.claim(), new byte[0], Store.ANY);
         }
     }
 
@@ -120,11 +108,10 @@ final class Journal {
         }
         deletes.add(keys.receipt());
         List<String> retired = record.retired();
-        new CommitRecord(id, writes, List.of(), newReceipt, retired)
-                .staged()
-                .forEach(object -> deletes.remove(object.key()));
+        List<Staged> staged = new CommitRecord(id, writes, List.of(), newReceipt, retired).staged();
+        staged.forEach(object -> deletes.remove(object.key()));
         // Whatever was staged before this record is written and is not part of it can never be committed.
-        List<Staged> leftovers = lake.leftovers();
+        List<Staged> leftovers = lake.leftovers(staged);
         replace(new CommitRecord(id, writes, List.copyOf(deletes), newReceipt, retired));
         if (!carryOut()) {
             throw new ConflictException(lake.address(keys.receipt()) + " was replaced, or its staged objects expired");

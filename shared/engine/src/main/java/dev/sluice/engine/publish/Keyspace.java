@@ -21,6 +21,7 @@ public record Keyspace(String feed, String source) {
 
     static final String COMMITS = "commits/";
     static final String JSON = ".json";
+    private static final String CLAIM = ".claim";
     private static final String FAILURES = "failures/";
 
     /** Leaves room for hashes, part numbers and extensions within the 255 bytes of a file's name. */
@@ -40,7 +41,7 @@ public record Keyspace(String feed, String source) {
         return new Keyspace(feed, source + "_" + contentHash.substring(0, 16));
     }
 
-    /** The places of all the sources that a feed has ever committed. */
+    /** The places of all the sources that a feed has ever committed, or been about to. */
     public static List<Keyspace> list(Store lake, String feed) throws IOException {
         return list(lake, COMMITS, feed, "");
     }
@@ -57,8 +58,9 @@ public record Keyspace(String feed, String source) {
         String folder = area + safe(feed) + "/";
         return lake.list(folder + prefix).stream()
                 .map(Stored::key)
-                .filter(key -> key.endsWith(JSON))
-                .map(key -> new Keyspace(safe(feed), key.substring(folder.length(), key.length() - JSON.length())))
+                .filter(key -> key.endsWith(JSON) || key.endsWith(CLAIM))
+                .map(key -> new Keyspace(safe(feed), key.substring(folder.length(), key.lastIndexOf('.'))))
+                .distinct()
                 .toList();
     }
 
@@ -92,6 +94,10 @@ public record Keyspace(String feed, String source) {
 
     public String failure() {
         return FAILURES + feed + "/" + source + JSON;
+    }
+
+    String claim() {
+        return COMMITS + feed + "/" + source + CLAIM;
     }
 
     String commit() {

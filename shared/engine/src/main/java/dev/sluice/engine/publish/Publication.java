@@ -101,12 +101,12 @@ public final class Publication {
 
     /** Records the schema of a result that is already published, which an abandoned rebuild may have displaced. */
     public void adoptSchema(Dataset dataset) throws IOException {
-        guard.adopt(PublishedSchema.of(dataset), rebuilding, Check.NONE);
+        guard.adopt(dataset, rebuilding, Check.NONE);
     }
 
     /** Starts a try at publishing, or refuses a dataset that conflicts with what other sources have published. */
     public Attempt attempt(Dataset dataset, Map<String, String> partition) throws IOException {
-        guard.check(PublishedSchema.of(dataset), rebuilding);
+        guard.check(dataset, rebuilding);
         return new Attempt(
                 UUID.randomUUID().toString(),
                 journal.tag(),
@@ -140,7 +140,7 @@ public final class Publication {
                     lake, () -> Documents.stage(attempt.destination().in(lake), keys.receipt(), receipt));
             try {
                 confirm(source, check);
-                guard.adopt(PublishedSchema.of(dataset), rebuilding, check);
+                guard.adopt(dataset, rebuilding, check);
             } finally {
                 staged.add(staging.get());
             }
@@ -176,7 +176,7 @@ public final class Publication {
 
     /** Whether nothing has been committed here since an attempt started. */
     public boolean isBaseOf(Attempt attempt) {
-        return journal.isAt(attempt.base());
+        return journal.tag().equals(attempt.base());
     }
 
     /** The receipt, if it is this attempt's. That counts as a success. */

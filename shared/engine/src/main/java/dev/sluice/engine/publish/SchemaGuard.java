@@ -1,10 +1,12 @@
 package dev.sluice.engine.publish;
 
 import dev.sluice.engine.fault.BadFeedException;
+import dev.sluice.engine.store.Blob;
 import dev.sluice.engine.store.ConflictException;
 import dev.sluice.engine.store.Documents;
 import dev.sluice.engine.store.Store;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -14,14 +16,28 @@ import org.jspecify.annotations.Nullable;
 final class SchemaGuard {
     private static final String FOLDER = Keyspace.COMMITS + "_schemas/";
 
+    /** Nearly every run has the dataset of the one before it, and finds just that schema published. */
+    private static volatile @Nullable Expected latest;
+
     private final Store lake;
     private final Keyspace keys;
-    private Optional<Documents.Tagged<PublishedSchema>> published;
+    private Optional<Blob> found;
+
+    /** A dataset, and the record that holds its schema and no other. */
+    private static final class Expected {
+        final Dataset dataset;
+        final byte[] record;
+
+        Expected(Dataset dataset) {
+            this.dataset = dataset;
+            record = Documents.bytes(PublishedSchema.of(dataset));
+        }
+    }
 
     SchemaGuard(Store lake, Keyspace keys) throws IOException {
         this.lake = lake;
         this.keys = keys;
-        this.published = Documents.read(lake, key(keys), PublishedSchema.class);
+        found = lake.get(key(keys));
     }
 
     private static String key(Keyspace keys) {
@@ -37,21 +53,26 @@ final class SchemaGuard {
     }
 
     /** Refuses a schema that contradicts other sources' rows, unless they are about to be rebuilt. */
-    void check(PublishedSchema schema, boolean rebuilding) throws IOException {
-        while (conflict(schema, rebuilding).isPresent() && othersHaveRows()) {
-            Optional<Documents.Tagged<PublishedSchema>> judged = published;
-            published = Documents.read(lake, key(keys), PublishedSchema.class);
-            if (published.equals(judged)) {
-                throw new BadFeedException(conflict(schema, rebuilding).orElseThrow());
+    void check(Dataset dataset, boolean rebuilding) throws IOException {
+        while (!isPublished(dataset)) {
+            Optional<String> conflict = conflict(PublishedSchema.of(dataset), rebuilding);
+            if (conflict.isEmpty() || !othersHaveRows()) {
+                return;
+            }
+            String judged = tag();
+            found = lake.get(key(keys));
+            if (tag().equals(judged)) {
+                throw new BadFeedException(conflict.get());
             }
         }
     }
 
     /** Checks a schema and makes it the published one. If another run does so first, its feed may be the newer one. */
-    void adopt(PublishedSchema schema, boolean rebuilding, Publication.Check stillCurrent) throws IOException {
-        while (true) {
-            check(schema, rebuilding);
-            PublishedSchema before = published.map(Documents.Tagged::value).orElse(null);
+    void adopt(Dataset dataset, boolean rebuilding, Publication.Check stillCurrent) throws IOException {
+        while (!isPublished(dataset)) {
+            check(dataset, rebuilding);
+            PublishedSchema schema = PublishedSchema.of(dataset);
+            PublishedSchema before = published();
             boolean fits = before != null && change(schema, before).isEmpty();
             PublishedSchema next = before != null && fits ? schema.after(before) : schema;
             if (fits && next.equals(before)) {
@@ -61,24 +82,37 @@ final class SchemaGuard {
                 if (before != null && !rebuilding && (!fits || !othersHaveRows())) {
                     removeEmptyObjects();
                 }
-                Documents.write(
-                        lake,
-                        key(keys),
-                        next,
-                        published.map(Documents.Tagged::tag).orElse(Store.ABSENT));
+                Documents.write(lake, key(keys), next, tag());
                 return;
             } catch (ConflictException e) {
-                published = Documents.read(lake, key(keys), PublishedSchema.class);
+                found = lake.get(key(keys));
                 stillCurrent.run();
             }
         }
     }
 
+    private boolean isPublished(Dataset dataset) {
+        Expected expected = latest;
+        if (expected == null || !expected.dataset.equals(dataset)) {
+            expected = new Expected(dataset);
+            latest = expected;
+        }
+        return found.isPresent() && Arrays.equals(found.get().content(), expected.record);
+    }
+
+    private @Nullable PublishedSchema published() throws IOException {
+        return found.isEmpty() ? null : Documents.parse(lake.address(key(keys)), found.get(), PublishedSchema.class);
+    }
+
+    private String tag() {
+        return found.map(Blob::tag).orElse(Store.ABSENT);
+    }
+
     private Optional<String> conflict(PublishedSchema schema, boolean rebuilding) throws IOException {
-        if (published.isEmpty()) {
+        PublishedSchema before = published();
+        if (before == null) {
             return Optional.empty();
         }
-        PublishedSchema before = published.get().value();
         if (!before.feed().equals(schema.feed())) {
             return Optional.of("the feeds '" + schema.feed() + "' and '" + before.feed() + "' would share "
                     + lake.address("tables/" + keys.feed()) + "; rename one");

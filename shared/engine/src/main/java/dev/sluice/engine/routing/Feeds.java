@@ -67,8 +67,9 @@ public final class Feeds {
 
     /** The name of a key's feed if none is written: its first folder, else the file's name up to its first dot. */
     public static String defaultName(String key) {
-        String path = key.replaceFirst("^/+", "");
-        return path.contains("/") ? path.substring(0, path.indexOf('/')) : path.replaceFirst("(?s)(?<=.)\\..*", "");
+        String path = key.startsWith("/") ? key.replaceFirst("^/+", "") : key;
+        int end = path.contains("/") ? path.indexOf('/') : path.indexOf('.', 1);
+        return end < 0 ? path : path.substring(0, end);
     }
 
     /** The files that a feed given in a call can name. */

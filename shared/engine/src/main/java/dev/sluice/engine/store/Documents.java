@@ -28,17 +28,19 @@ public final class Documents {
     public static <T extends Record> Optional<Tagged<T>> read(Store store, String key, Class<T> type)
             throws IOException {
         Optional<Blob> blob = store.get(key);
-        if (blob.isEmpty()) {
-            return Optional.empty();
-        }
+        return blob.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Tagged<>(
+                        parse(store.address(key), blob.get(), type), blob.get().tag()));
+    }
+
+    public static <T extends Record> T parse(String address, Blob blob, Class<T> type) throws IOException {
         try {
-            Node tree = Trees.parseJson(store.address(key), blob.get().content());
+            Node tree = Trees.parseJson(address, blob.content());
             Map<String, Node> values = new LinkedHashMap<>(tree instanceof Node.Fields all ? all.values() : Map.of());
-            checkVersion(store.address(key), tree.text(VERSION_KEY));
+            checkVersion(address, tree.text(VERSION_KEY));
             values.remove(VERSION_KEY);
-            return Optional.of(new Tagged<>(
-                    Records.bind(new Node.Fields(values, tree.position()), type),
-                    blob.get().tag()));
+            return Records.bind(new Node.Fields(values, tree.position()), type);
         } catch (BadFeedException e) {
             throw new IOException("one of Sluice's own records is damaged: " + e.getMessage(), e);
         }

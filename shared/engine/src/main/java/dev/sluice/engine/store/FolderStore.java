@@ -17,10 +17,12 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -236,13 +238,15 @@ public final class FolderStore implements Store {
 
     /** Also names anyone's files that are a week old, since their sources may never come again. */
     @Override
-    public List<Staged> leftovers() throws IOException {
+    public List<Staged> leftovers(List<Staged> wanted) throws IOException {
         long abandoned = System.currentTimeMillis() - ABANDONED_AFTER.toMillis();
+        Set<String> kept = new HashSet<>(List.of(LOCK));
+        wanted.forEach(object -> kept.add(FileUpload.fileName(object)));
         List<Staged> leftovers = new ArrayList<>();
         for (Path file : entries(root.resolve(STAGING))) {
             String name = String.valueOf(file.getFileName());
-            long modified = name.equals(LOCK) ? 0 : file.toFile().lastModified();
-            if (name.startsWith(owner) || (modified > 0 && modified < abandoned)) {
+            long modified = kept.contains(name) ? 0 : file.toFile().lastModified();
+            if (modified > 0 && (name.startsWith(owner) || modified < abandoned)) {
                 leftovers.add(new Staged("", 0, name + "/"));
             }
         }

@@ -64,8 +64,8 @@ public interface Store extends Stage {
         return this;
     }
 
-    /** What any process has staged for this owner so far. Empty for a store that expires such objects by itself. */
-    default List<Staged> leftovers() throws IOException {
+    /** What any process has staged for this owner so far, but for these. Empty for a store that expires such objects by itself. */
+    default List<Staged> leftovers(List<Staged> wanted) throws IOException {
         return List.of();
     }
 

@@ -24,7 +24,11 @@ public final class Records {
     private static final ClassValue<RecordComponent[]> COMPONENTS = new ClassValue<>() {
         @Override
         protected RecordComponent[] computeValue(Class<?> type) {
-            return type.getRecordComponents();
+            RecordComponent[] components = type.getRecordComponents();
+            for (RecordComponent component : components) {
+                component.getAccessor().setAccessible(true);
+            }
+            return components;
         }
     };
 
@@ -59,7 +63,6 @@ public final class Records {
         } else {
             for (RecordComponent component : COMPONENTS.get(value.getClass())) {
                 try {
-                    component.getAccessor().setAccessible(true);
                     put(fields, component.getName(), component.getAccessor().invoke(value));
                 } catch (ReflectiveOperationException e) {
                     throw new IllegalStateException(e);

@@ -8,7 +8,6 @@ import dev.sluice.engine.column.NumberValues;
 import dev.sluice.engine.column.Spares;
 import dev.sluice.engine.column.Values;
 import dev.sluice.engine.column.Words;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -37,7 +36,7 @@ final class ChunkEncoder implements AutoCloseable {
     private final Compressor compressor;
     private final Levels levels = new Levels();
     private final Arena page = Arena.spare(PAGE_BYTES + PAGE_BYTES / 2);
-    private final ByteArrayOutputStream header = new ByteArrayOutputStream();
+    private final Arena header = new Arena(64);
     private int[] indexes = new int[0];
 
     ChunkEncoder(Compressor compressor) {
@@ -208,14 +207,14 @@ final class ChunkEncoder implements AutoCloseable {
             Arena compressed = compressor.compress(page);
             CRC32 checksum = new CRC32();
             checksum.update(compressed.bytes(), 0, compressed.size());
-            header.reset();
+            header.resize(0);
             Util.writePageHeader(
                     pageHeader
                             .setUncompressed_page_size(page.size())
                             .setCompressed_page_size(compressed.size())
                             .setCrc((int) checksum.getValue()),
-                    header);
-            encoded.add(new Chunk.Page(header.toByteArray(), compressed));
+                    Thrift.into(header));
+            encoded.add(new Chunk.Page(header.toArray(), compressed));
             metadata.total_uncompressed_size += header.size() + page.size();
             metadata.total_compressed_size += header.size() + compressed.size();
             page.resize(0);

@@ -32,7 +32,7 @@ final class Dictionary implements AutoCloseable {
     /** Two words for each value, at twice its index + 1. The first two match nothing. */
     private final long[] held;
     /** Index + 1 of a value, or 0 for a free slot. At most a quarter is used, so few probes miss; chars keep it in cache. */
-    private char[] slots = new char[1 << FIRST_SLOT_BITS];
+    private char[] slots = emptySlots(1 << FIRST_SLOT_BITS);
 
     private int shift = Long.SIZE - FIRST_SLOT_BITS;
     private int size;
@@ -207,8 +207,7 @@ final class Dictionary implements AutoCloseable {
     private void grow() {
         int length = Math.min(8 * slots.length, 4 * (MAX_ENTRIES + 1));
         Spares.CHARS.give(slots, slots.length);
-        slots = Spares.CHARS.take(length);
-        Arrays.fill(slots, (char) 0);
+        slots = emptySlots(length);
         shift = Long.numberOfLeadingZeros(length - 1);
         for (int number = 1; number <= size; number++) {
             int slot = slot(held[2 * number], held[2 * number + 1]);
@@ -217,6 +216,12 @@ final class Dictionary implements AutoCloseable {
             }
             slots[slot] = (char) number;
         }
+    }
+
+    private static char[] emptySlots(int length) {
+        char[] empty = Spares.CHARS.take(length);
+        Arrays.fill(empty, (char) 0);
+        return empty;
     }
 
     @Override

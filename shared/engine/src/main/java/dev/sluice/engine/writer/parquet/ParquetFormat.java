@@ -50,7 +50,7 @@ public final class ParquetFormat implements TableFormat<ParquetFormat.Group> {
     }
 
     @Override
-    public Writer<Group> open(OutputStream out) throws IOException {
+    public Writer<Group> open(OutputStream out) {
         return new ParquetWriter(fields, out);
     }
 }

@@ -2,14 +2,11 @@ package dev.sluice.engine.writer.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.engine.column.Arena;
 import dev.sluice.engine.column.Field;
 import dev.sluice.engine.writer.TableFormat;
-import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,25 +23,23 @@ import org.apache.parquet.format.Util;
 final class ParquetWriter implements TableFormat.Writer<ParquetFormat.Group> {
     private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
     private static final int CHUNK_METADATA_BYTES = 700;
-    private static final int BUFFER = 1 << 17;
-    private static final int FEW_ROWS = 1 << 10;
+    /** Shorter pages are gathered up to this length, to spare the store many short writes. */
+    private static final int WORTH_WRITING = 1 << 16;
 
     private final List<Field> fields;
     private final OutputStream out;
     private final List<RowGroup> groups = new ArrayList<>();
-    private long position;
+    private long position = MAGIC.length;
     private long rows;
 
-    ParquetWriter(List<Field> fields, OutputStream out) throws IOException {
+    ParquetWriter(List<Field> fields, OutputStream out) {
         this.fields = fields;
         this.out = out;
-        out.write(MAGIC);
-        position = MAGIC.length;
     }
 
     @Override
     public void write(ParquetFormat.Group group) throws IOException {
-        OutputStream buffered = new BufferedOutputStream(out, group.rows < FEW_ROWS ? BUFFER / 8 : BUFFER);
+        Arena gathered = gathering();
         RowGroup written = new RowGroup(new ArrayList<>(), 0, group.rows).setFile_offset(position);
         for (Chunk chunk : group.chunks) {
             ColumnMetaData metadata = chunk.metadata();
@@ -56,37 +51,60 @@ final class ParquetWriter implements TableFormat.Writer<ParquetFormat.Group> {
             written.columns.add(new ColumnChunk(0).setMeta_data(metadata));
             written.total_byte_size += metadata.total_uncompressed_size;
             for (Chunk.Page page : chunk.pages()) {
-                buffered.write(page.header());
-                buffered.write(page.content().bytes(), 0, page.content().size());
+                gathered.add(page.header());
+                if (gathered.size() + page.content().size() < WORTH_WRITING) {
+                    gathered.add(page.content().bytes(), 0, page.content().size());
+                } else {
+                    drain(gathered);
+                    drain(page.content());
+                }
                 page.content().recycle();
             }
             position += metadata.total_compressed_size;
         }
         written.setTotal_compressed_size(position - written.file_offset);
-        ByteArrayOutputStream indexes = new ByteArrayOutputStream();
+        addIndexes(group, written, gathered);
+        drain(gathered);
+        gathered.recycle();
+        rows += group.rows;
+        groups.add(written);
+    }
+
+    private void addIndexes(ParquetFormat.Group group, RowGroup written, Arena gathered) throws IOException {
+        long origin = position - gathered.size();
         for (int i = 0; i < fields.size(); i++) {
-            int start = indexes.size();
+            int start = gathered.size();
             if (group.chunks.get(i).index() != null) {
-                Util.writeColumnIndex(group.chunks.get(i).index(), indexes);
+                Util.writeColumnIndex(group.chunks.get(i).index(), Thrift.into(gathered));
                 written.columns
                         .get(i)
-                        .setColumn_index_offset(position + start)
-                        .setColumn_index_length(indexes.size() - start);
+                        .setColumn_index_offset(origin + start)
+                        .setColumn_index_length(gathered.size() - start);
             }
         }
         for (int i = 0; i < fields.size(); i++) {
-            int start = indexes.size();
-            Util.writeOffsetIndex(new OffsetIndex(group.chunks.get(i).locations()), indexes);
+            int start = gathered.size();
+            Util.writeOffsetIndex(new OffsetIndex(group.chunks.get(i).locations()), Thrift.into(gathered));
             written.columns
                     .get(i)
-                    .setOffset_index_offset(position + start)
-                    .setOffset_index_length(indexes.size() - start);
+                    .setOffset_index_offset(origin + start)
+                    .setOffset_index_length(gathered.size() - start);
         }
-        indexes.writeTo(buffered);
-        buffered.flush();
-        position += indexes.size();
-        rows += group.rows;
-        groups.add(written);
+        position = origin + gathered.size();
+    }
+
+    /** A buffer for the next bytes, which holds the object's opening if nothing is written yet. */
+    private Arena gathering() {
+        Arena gathered = Arena.spare(WORTH_WRITING);
+        if (groups.isEmpty()) {
+            gathered.add(MAGIC);
+        }
+        return gathered;
+    }
+
+    private void drain(Arena bytes) throws IOException {
+        out.write(bytes.bytes(), 0, bytes.size());
+        bytes.resize(0);
     }
 
     @Override
@@ -99,13 +117,12 @@ final class ParquetWriter implements TableFormat.Writer<ParquetFormat.Group> {
         FileMetaData metadata = new FileMetaData(1, ParquetSchema.elements(fields), rows, groups)
                 .setCreated_by("sluice version 1.0.0 (build 1)")
                 .setColumn_orders(Collections.nCopies(fields.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
-        ByteArrayOutputStream footer = new ByteArrayOutputStream();
-        Util.writeFileMetaData(metadata, footer);
-        footer.write(ByteBuffer.allocate(Integer.BYTES)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt(footer.size())
-                .array());
-        footer.write(MAGIC);
-        footer.writeTo(out);
+        Arena footer = gathering();
+        int start = footer.size();
+        Util.writeFileMetaData(metadata, Thrift.into(footer));
+        footer.addInt(footer.size() - start);
+        footer.add(MAGIC);
+        drain(footer);
+        footer.recycle();
     }
 }
