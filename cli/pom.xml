@@ -12,6 +12,11 @@
   <description>The sluice command.</description>
 
   <dependencies>
+    <!-- Jars are opened in this order until a class is found, so what every command needs comes first. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-extract</artifactId>
@@ -23,10 +28,6 @@
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-stage</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
     </dependency>
   </dependencies>
 

@@ -55,6 +55,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // Looking for Groovy would open every jar.
+        System.setProperty("picocli.disable.closures", "true");
         System.exit(run(Terminal.system(), arguments));
     }
 

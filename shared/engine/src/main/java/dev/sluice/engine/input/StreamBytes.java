@@ -1,22 +1,39 @@
 package dev.sluice.engine.input;
 
+import dev.sluice.engine.piece.Workers;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.ClosedChannelException;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
-/** Gives positions to a stream, such as decompressed or transcoded content, by keeping a window of it in memory. */
+/**
+ * Gives positions to a stream, such as decompressed or transcoded content, by keeping a window of it in memory. Only one
+ * thread can advance a stream, so a long one is loaded ahead, and does not rest while its readers are busy.
+ */
 public final class StreamBytes implements Bytes {
     private static final int BLOCK = 1 << 17;
+    /** A stream that is read past this many blocks is not just being sampled. */
+    private static final int LONG_BLOCKS = 16;
+
+    private static final long BLOCKS_AHEAD = Math.min(64, Runtime.getRuntime().maxMemory() / 64 / BLOCK);
 
     private final InputStream stream;
-    private final Map<Long, byte[]> blocks = new ConcurrentHashMap<>();
-    private volatile long loaded;
+    private final Map<Long, FutureTask<byte[]>> blocks = new HashMap<>();
+
+    /** The readers load the first blocks, and this the rest, in order. */
+    private final Executor loader = Workers.pool(1);
+
+    /** Both counts are guarded by {@link #blocks}. */
+    private long ordered;
+
     private long released;
-    private boolean ended;
-    private @Nullable Exception failure;
+    private volatile boolean ended;
+    private volatile @Nullable Throwable failure;
 
     public StreamBytes(InputStream stream) {
         this.stream = stream;
@@ -39,52 +56,68 @@ public final class StreamBytes implements Bytes {
     }
 
     private byte[] block(long index) throws IOException {
-        while (index >= loaded) {
-            if (!load(index)) {
-                return new byte[0];
+        FutureTask<byte[]> block;
+        synchronized (blocks) {
+            if (index < released) {
+                throw new IOException("read behind the released part of a stream");
             }
+            while (!ended && ordered <= index + (index > LONG_BLOCKS ? BLOCKS_AHEAD : 0)) {
+                order();
+            }
+            block = blocks.get(index);
         }
-        byte[] block = blocks.get(index);
-        if (block == null) {
-            throw new IOException("read behind the released part of a stream");
-        }
-        return block;
+        return block != null ? Workers.resultOf(block) : next();
     }
 
-    /** Loads one more block unless the wanted one has arrived. A failure is kept: it must never pass for the end. */
-    private synchronized boolean load(long wanted) throws IOException {
-        if (wanted < loaded) {
-            return true;
+    private void order() {
+        FutureTask<byte[]> block = new FutureTask<>(this::next);
+        blocks.put(ordered, block);
+        if (ordered++ <= LONG_BLOCKS) {
+            block.run();
+        } else {
+            loader.execute(block);
         }
-        if (failure == null && !ended) {
-            try {
-                byte[] block = new byte[BLOCK];
-                int count = stream.readNBytes(block, 0, BLOCK);
-                ended = count < BLOCK;
-                blocks.put(loaded, ended ? Arrays.copyOf(block, count) : block);
-                loaded++;
-                return true;
-            } catch (IOException | RuntimeException e) {
-                failure = e;
+    }
+
+    /** The next block, which is empty after the end. A failure is kept: it must never pass for the end. */
+    private synchronized byte[] next() throws IOException {
+        if (ended) {
+            if (failure != null) {
+                throw Workers.rethrown(failure);
             }
+            return new byte[0];
         }
-        if (failure instanceof IOException e) {
-            throw e;
-        } else if (failure instanceof RuntimeException e) {
+        try {
+            byte[] block = new byte[BLOCK];
+            int count = stream.readNBytes(block, 0, BLOCK);
+            if (count < BLOCK) {
+                ended = true;
+                return Arrays.copyOf(block, count);
+            }
+            return block;
+        } catch (IOException | RuntimeException | Error e) {
+            failure = e;
+            ended = true;
             throw e;
         }
-        return false;
     }
 
     @Override
     public void release(long position) {
-        while (released < Math.min(position / BLOCK, loaded)) {
-            blocks.remove(released++);
+        synchronized (blocks) {
+            while (released < Math.min(position / BLOCK, ordered)) {
+                blocks.remove(released++);
+            }
         }
     }
 
+    /** Waits for a block that is being loaded, since a native decompressor must not be freed while it runs. */
     @Override
     public void close() throws IOException {
-        stream.close();
+        failure = new ClosedChannelException();
+        ended = true;
+        synchronized (this) {
+            stream.close();
+        }
     }
 }

@@ -52,7 +52,7 @@ public final class Pieces {
         try {
             for (Cut at = from; at != null && at.offset() < until; ) {
                 long cell = at.offset() / grid;
-                long lastCell = workers.threads() == 1 || alone ? cell : cell + 2L * workers.threads();
+                long lastCell = workers.threads() == 1 || alone ? cell : cell + Tuning.piecesAhead(workers.threads());
                 for (nextCell = Math.max(nextCell, cell + 1);
                         nextCell <= lastCell && nextCell * grid < until;
                         nextCell++) {

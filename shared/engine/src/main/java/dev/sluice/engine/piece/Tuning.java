@@ -26,8 +26,19 @@ public record Tuning(int threads, int pieceBytes, long budgetBytes) {
 
     /** As many of these threads as the heap has room for. */
     public static Tuning forThreads(int threads) {
-        long heap = Runtime.getRuntime().maxMemory();
-        return new Tuning((int) Math.min(threads, Math.max(1, heap / 4 / THREAD_BYTES)), PIECE_BYTES, heap * 3 / 10);
+        return new Tuning(
+                Math.min(threads, mostThreads()),
+                PIECE_BYTES,
+                Runtime.getRuntime().maxMemory() * 3 / 10);
+    }
+
+    /** Two for each thread, and four if the heap has room, so that threads have work while the output is being written. */
+    static int piecesAhead(int threads) {
+        return (2 * threads <= mostThreads() ? 4 : 2) * threads;
+    }
+
+    private static int mostThreads() {
+        return (int) Math.max(1, Runtime.getRuntime().maxMemory() / 4 / THREAD_BYTES);
     }
 
     public Tuning withPieceBytes(int bytes) {

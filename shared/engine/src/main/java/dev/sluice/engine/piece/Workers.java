@@ -2,11 +2,14 @@ package dev.sluice.engine.piece;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The threads of one run. With one thread, a task runs in the caller when its result is asked for. */
@@ -26,11 +29,7 @@ public final class Workers implements AutoCloseable {
         FutureTask<T> task = new FutureTask<>(work);
         if (threads > 1) {
             if (pool == null) {
-                pool = Executors.newFixedThreadPool(threads, runnable -> {
-                    Thread thread = new Thread(runnable, "sluice-worker");
-                    thread.setDaemon(true);
-                    return thread;
-                });
+                pool = pool(threads);
             }
             pool.execute(task);
         }
@@ -42,21 +41,41 @@ public final class Workers implements AutoCloseable {
         if (threads == 1) {
             task.run();
         }
+        return resultOf(task);
+    }
+
+    /** Threads that start on demand, end when idle and do not keep the process alive. */
+    public static ExecutorService pool(int threads) {
+        ThreadPoolExecutor pool =
+                new ThreadPoolExecutor(threads, threads, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), runnable -> {
+                    Thread thread = new Thread(runnable, "sluice-worker");
+                    thread.setDaemon(true);
+                    return thread;
+                });
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    /** The same as {@link #await}, for a task that another thread is sure to run. */
+    public static <T> T resultOf(FutureTask<T> task) throws IOException {
         try {
             return task.get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("the run was interrupted");
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof IOException cause) {
-                throw cause;
-            } else if (e.getCause() instanceof RuntimeException cause) {
-                throw cause;
-            } else if (e.getCause() instanceof Error cause) {
-                throw cause;
-            }
-            throw new IOException(e.getCause());
+            throw rethrown(Objects.requireNonNullElse(e.getCause(), e));
         }
+    }
+
+    /** Throws what another thread threw if it is unchecked, and else gives it to be thrown. */
+    public static IOException rethrown(Throwable fault) {
+        if (fault instanceof RuntimeException unchecked) {
+            throw unchecked;
+        } else if (fault instanceof Error error) {
+            throw error;
+        }
+        return fault instanceof IOException failure ? failure : new IOException(fault);
     }
 
     @Override

@@ -31,11 +31,9 @@ public final class Calls {
     public record Pending<T>(FutureTask<T> task) {
         /** Waits for the call and throws what it threw. */
         public T get() throws IOException {
-            return WAITER.await(task);
+            return Workers.resultOf(task);
         }
     }
-
-    private static final Workers WAITER = new Workers(AT_ONCE);
 
     private static final class Threads {
         static final ExecutorService POOL = Executors.newCachedThreadPool(runnable -> {
@@ -53,6 +51,11 @@ public final class Calls {
             task.run();
         }
         return new Pending<>(task);
+    }
+
+    /** Starts a call that nobody waits for. Whatever it throws is lost. */
+    public static void inBackground(Call<?> call) {
+        Threads.POOL.execute(new FutureTask<>(call::make));
     }
 
     /** Applies an action to every item. When this returns or throws, no call is still under way. */

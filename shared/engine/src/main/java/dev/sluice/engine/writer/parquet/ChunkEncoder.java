@@ -160,7 +160,6 @@ final class ChunkEncoder implements AutoCloseable {
             int booleans = 0;
             for (Segment segment : segments) {
                 Values values = segment.column().values();
-                pageExtent.add(values);
                 for (int repeat = segment.repeats(); repeat > 0; repeat--) {
                     if (physical == Type.BOOLEAN) {
                         long[] numbers = ((NumberValues) values).numbers();
@@ -171,6 +170,8 @@ final class ChunkEncoder implements AutoCloseable {
                         writePlain(values);
                     }
                 }
+                // Copying has brought the values into the cache.
+                pageExtent.add(values);
             }
             RunLength.pack(indexes, 0, booleans, 1, page);
         }

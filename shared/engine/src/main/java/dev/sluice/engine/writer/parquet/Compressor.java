@@ -3,19 +3,35 @@ package dev.sluice.engine.writer.parquet;
 import com.github.luben.zstd.ZstdCompressCtx;
 import dev.sluice.engine.column.Arena;
 import dev.sluice.engine.feed.OutputSpec;
+import dev.sluice.engine.store.Calls;
 import dev.sluice.engine.writer.Gzip;
 import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
 
 /** Compresses the pages of one row group, on one thread. */
 final class Compressor implements AutoCloseable {
+    private static final Set<OutputSpec.Compression> LOADED = ConcurrentHashMap.newKeySet();
+
     private final OutputSpec.Compression compression;
     private @Nullable ZstdCompressCtx zstd;
 
     Compressor(OutputSpec.Compression compression) {
         this.compression = compression;
+    }
+
+    /** Starts to unpack and link a codec's native library, which takes as long as reading a file's first piece. */
+    static void loadSoon(OutputSpec.Compression compression) {
+        if (LOADED.add(compression)) {
+            Calls.inBackground(() -> {
+                try (Compressor compressor = new Compressor(compression)) {
+                    return compressor.compress(new Arena(0));
+                }
+            });
+        }
     }
 
     CompressionCodec codec() {

@@ -25,6 +25,7 @@ public final class ParquetFormat implements TableFormat<ParquetFormat.Group> {
     public ParquetFormat(List<Field> fields, OutputSpec.Compression compression) {
         this.fields = fields;
         this.compression = compression;
+        Compressor.loadSoon(compression);
     }
 
     @Override
