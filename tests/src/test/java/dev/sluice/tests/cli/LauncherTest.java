@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.engine.tree.Node;
 import dev.sluice.engine.tree.Trees;
 import dev.sluice.tests.support.Lake;
+import dev.sluice.tests.support.PackagedFunction;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,6 +67,30 @@ class LauncherTest {
 
         assertThat(new Lake(folder).query("select count(*) from {long} where length(text) = 15000000"))
                 .containsExactly("12");
+    }
+
+    @Test
+    void theHeapGrowsWhenRowsOutgrowItsFirstSize() throws Exception {
+        Call.shell(
+                        folder,
+                        "seq -f 'row %.0f' 4000000 > many.csv; JAVA_OPTS='-XX:MaxRAM=512m -Xlog:gc:gc.log' '" + LAUNCHER
+                                + "' run many.csv")
+                .exits(0);
+
+        // A heap that stays too small is collected in full again and again.
+        assertThat(Files.readAllLines(folder.resolve("gc.log")))
+                .isNotEmpty()
+                .filteredOn(line -> line.contains("Pause Full"))
+                .hasSizeLessThan(10);
+    }
+
+    @Test
+    void theFunctionsTuneTheCompilersAsTheLauncherDoes() throws Exception {
+        String launcher = Files.readString(LAUNCHER);
+        String tuning = launcher.substring(launcher.indexOf("-XX:Tier3InvocationThreshold"));
+
+        assertThat(PackagedFunction.deployedOptions().strip().split("\\s+"))
+                .endsWith(tuning.substring(0, tuning.indexOf(')')).split("\\s+"));
     }
 
     @Test

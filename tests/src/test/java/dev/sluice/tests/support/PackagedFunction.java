@@ -115,7 +115,7 @@ public final class PackagedFunction implements AutoCloseable {
         process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     }
 
-    private static String deployedOptions() throws IOException {
+    public static String deployedOptions() throws IOException {
         Node template = Trees.parseYaml("template.yaml", Files.readAllBytes(Path.of("template.yaml")));
         return template.text("Globals", "Function", "Environment", "Variables", "JAVA_TOOL_OPTIONS");
     }
