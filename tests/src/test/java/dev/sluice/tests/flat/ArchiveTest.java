@@ -90,6 +90,20 @@ class ArchiveTest extends FlatTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"gzip", "zstd"})
+    void aLongStreamIsReadWholeOrFails(String kind) throws IOException {
+        byte[] file = packed(
+                kind,
+                "id\n" + IntStream.range(0, 2_000_000).mapToObj(id -> id + "\n").collect(Collectors.joining()));
+        assertFails(IDS, Arrays.copyOf(file, file.length * 3 / 4), "cut off");
+        assertFails(IDS + "maxDecompressedBytes: 9000000", file, "maxDecompressedBytes");
+        assertThat(lake.out().resolve("tables")).doesNotExist();
+        run(IDS, file);
+        assertThat(lake.query("select count(distinct id), count(*) from {feed}"))
+                .containsExactly("2000000|2000000");
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {1, 512, 200_000})
     void zerosMayFollowGzipAndNothingElseMay(int zeros) throws IOException {
         byte[] file = packed("gzip", "id\n1\n");

@@ -45,13 +45,13 @@ class RandomSubJobsTest {
         IntStream.range(0, 300).forEach(unused -> document.append(element(0)).append(pick("", "\n")));
         document.append("</d>");
 
-        List<Element> records = children(SubJobsTest.parse(document.toString()));
+        List<Element> records = children(FolderSplitTest.parse(document.toString()));
         List<String> xml = split("xml", document);
         List<String> json = split("json", document);
 
         assertThat(xml).hasSameSizeAs(records).hasSameSizeAs(json);
         for (int i = 0; i < records.size(); i++) {
-            Element doc = SubJobsTest.parse(xml.get(i));
+            Element doc = FolderSplitTest.parse(xml.get(i));
             assertThat(plain(Trees.parseJson("", json.get(i).getBytes(UTF_8)))).isEqualTo(Map.of("doc", json(doc)));
             Map<String, Object> attributes = new TreeMap<>(Map.of("@id", "outer", "@day", "1", "@xmlns:p", "urn:p"));
             attributes.putAll(attributes(records.get(i)));
@@ -72,7 +72,7 @@ class RandomSubJobsTest {
                         new InlineSource("a.xml", document.toString().getBytes(UTF_8)),
                         () -> lake.feed("split: {format: " + format + "}"),
                         Progress.NONE);
-        return SubJobsTest.messages(lake.out());
+        return FolderSplitTest.messages(lake.out());
     }
 
     private String pick(String... choices) {

@@ -98,7 +98,7 @@ class SplitFunctionTest {
                     .isEqualTo("true");
         }
 
-        assertThat(SubJobsTest.messages(lake)).hasSize(2).allMatch(body -> body.contains("day=\"2025-03-04\""));
+        assertThat(FolderSplitTest.messages(lake)).hasSize(2).allMatch(body -> body.contains("day=\"2025-03-04\""));
     }
 
     private static boolean hasCheckpoint(Store store) {

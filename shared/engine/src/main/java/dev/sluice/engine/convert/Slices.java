@@ -74,6 +74,11 @@ public final class Slices {
         rawText = decoder;
     }
 
+    /** A field's start as it is stored. {@code empty} is {@link #NULL} if an empty field is null, and else 0. */
+    public static int start(int from, int to, int empty) {
+        return from | empty & (to - from - 1) >> 31;
+    }
+
     public boolean isFull() {
         return rows == capacity;
     }

@@ -196,7 +196,8 @@ final class FlatInference {
         RowEvidence all = new RowEvidence(blank, header);
         whole &= scan.run(workers, tuning.pieceBytes(), byteLimit, () -> new RowEvidence(blank, header), all::merge);
         int width = names.size();
-        while (width > 1 && mayEndWithDelimiter() && !scan.isNamed(width - 1) && all.isUnused(width - 1)) {
+        boolean mayEndWithDelimiter = mayEndWithDelimiter();
+        while (width > 1 && mayEndWithDelimiter && !scan.isNamed(width - 1) && all.isUnused(width - 1)) {
             width--;
         }
         scanned.add(new Scanned(names.subList(0, width), all));

@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a source, from its checkpoint on, that hands each record to the lanes that take it. */
-final class FanOut {
+final class Dispatch {
     private static final long PLACE_BYTES = 1 << 20;
     /** Each place holds the carried elements, so places lie further apart by this many times their size. */
     private static final long CONTEXT_SPACING = 64;
@@ -47,7 +47,7 @@ final class FanOut {
     /** How a pass that reached the end, or {@code maxSubJobs}, came out. */
     record Totals(long subJobs, long ignored, long cleansed, Map<String, Checkpoint.Branch> branches) {}
 
-    FanOut(Feed feed, Lane.Shared shared, List<Lane> lanes, Checkpoints checkpoints, Progress progress) {
+    Dispatch(Feed feed, Lane.Shared shared, List<Lane> lanes, Checkpoints checkpoints, Progress progress) {
         this.feed = feed;
         this.spec = shared.spec();
         this.rejects = shared.rejects();

@@ -50,7 +50,8 @@ final class RejectTables {
     }
 
     /** Stages the stored rejects, and counts what was sent as written. */
-    Prepared prepare(Store lake, Destination destination, Source source, Checkpoints checkpoints, FanOut.Totals totals)
+    Prepared prepare(
+            Store lake, Destination destination, Source source, Checkpoints checkpoints, Dispatch.Totals totals)
             throws IOException {
         Rows rows = (sink, workers) -> {
             for (String key : checkpoints.rejectKeys()) {

@@ -96,7 +96,7 @@ public final class SplitRun {
             found.put(branch.getKey(), outlets.find(branch.getValue()));
         }
         Checkpoint start = checkpoints.load();
-        Optional<FanOut.Totals> totals;
+        Optional<Dispatch.Totals> totals;
         try (Workers workers = new Workers(toFolder && !lake.isRemote() ? 2 : SENDERS)) {
             List<String> names = names(false);
             Lane.Shared shared =
@@ -109,7 +109,7 @@ public final class SplitRun {
                             Objects.requireNonNull(found.get(name)),
                             start.branches().getOrDefault(name, Checkpoint.Branch.START)))
                     .toList();
-            totals = new FanOut(feed, shared, lanes, checkpoints, progress).run(source, start.place());
+            totals = new Dispatch(feed, shared, lanes, checkpoints, progress).run(source, start.place());
         }
         if (totals.isEmpty()) {
             return Optional.empty();
@@ -128,7 +128,7 @@ public final class SplitRun {
         checkpoints.clear();
     }
 
-    private void complete(Route route, Outlet outlet, FanOut.Totals totals) throws IOException {
+    private void complete(Route route, Outlet outlet, Dispatch.Totals totals) throws IOException {
         Map<String, Counts> counts = new LinkedHashMap<>();
         totals.branches()
                 .forEach((name, branch) -> counts.put(

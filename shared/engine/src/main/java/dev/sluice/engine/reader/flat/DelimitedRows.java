@@ -64,7 +64,7 @@ final class DelimitedRows extends RegularRows {
             at = data[at] == quote ? at : plainFields(data, bits, at, lastCell);
             byte found = data[at];
             if (isLineEnd(found)) {
-                slices.bounds[cell] = fieldStart | rows.emptyPlain & (at - fieldStart - 1) >> 31;
+                slices.bounds[cell] = Slices.start(fieldStart, at, rows.emptyPlain);
                 slices.bounds[cell + 1] = at;
                 return cell == lastCell ? at : -1;
             } else if (found == delimiter) {
@@ -80,10 +80,7 @@ final class DelimitedRows extends RegularRows {
         }
     }
 
-    /**
-     * Slices fields for as long as a delimiter ends them, short of the row's last, and returns the landmark that stops it.
-     * Most of a file's time is spent here, and the loop holds no more than the processor has registers for.
-     */
+    /** Slices fields for as long as a delimiter ends them, short of the row's last, and returns the landmark that stops it. */
     private int plainFields(byte[] data, byte[] bits, int start, int lastCell) {
         int[] bounds = rows.slices.bounds;
         int stride = rows.slices.stride;
@@ -106,7 +103,7 @@ final class DelimitedRows extends RegularRows {
             }
             marks &= marks - 1;
             bounds[next + 1] = at;
-            bounds[next] = from | emptyPlain & (at - from - 1) >> 31;
+            bounds[next] = Slices.start(from, at, emptyPlain);
             from = at + 1;
             next += stride;
         }
@@ -137,7 +134,7 @@ final class DelimitedRows extends RegularRows {
                 break;
             }
         }
-        bounds[cell] = from | rows.emptyQuoted & (at - from - 1) >> 31;
+        bounds[cell] = Slices.start(from, at, rows.emptyQuoted);
         bounds[cell + 1] = at;
         if (doubled) {
             rows.unescapeLater(cell, true);

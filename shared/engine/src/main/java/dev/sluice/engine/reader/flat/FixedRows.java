@@ -104,7 +104,7 @@ final class FixedRows extends RegularRows {
             positions[row] = last;
             int to = field.contentEnd(data, first, last);
             int from = field.contentStart(data, first, to);
-            bounds[cell + 2 * row] = from | empty & (to - from - 1) >> 31;
+            bounds[cell + 2 * row] = Slices.start(from, to, empty);
             bounds[cell + 2 * row + 1] = to;
         }
     }

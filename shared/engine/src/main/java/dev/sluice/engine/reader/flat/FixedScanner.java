@@ -2,6 +2,7 @@ package dev.sluice.engine.reader.flat;
 
 import dev.sluice.engine.column.Words;
 import dev.sluice.engine.convert.Fault;
+import dev.sluice.engine.convert.Slices;
 import dev.sluice.engine.convert.Tally;
 import dev.sluice.engine.feed.RowsSpec;
 import java.io.IOException;
@@ -149,7 +150,7 @@ final class FixedScanner extends RecordScanner {
                 at = position(offset);
                 int to = field.contentEnd(data, first, offset == packedEnd ? end : at);
                 int from = field.contentStart(data, first, to);
-                bounds[cell] = from | empty & (to - from - 1) >> 31;
+                bounds[cell] = Slices.start(from, to, empty);
                 bounds[cell + 1] = to;
             }
             cell += rows.slices.stride;

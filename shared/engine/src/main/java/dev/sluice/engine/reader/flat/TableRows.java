@@ -82,7 +82,7 @@ final class TableRows {
     }
 
     void set(int row, int field, int from, int to, boolean quoted) {
-        slices.set(row, field, from | (quoted ? emptyQuoted : emptyPlain) & (to - from - 1) >> 31, to);
+        slices.set(row, field, Slices.start(from, to, quoted ? emptyQuoted : emptyPlain), to);
     }
 
     void unescapeLater(int row, int field, boolean quoted) {
