@@ -12,6 +12,8 @@ public record Tuning(int threads, int pieceBytes, long budgetBytes) {
     public static final int PIECE_BYTES = 1 << 20;
     /** What one thread's pieces can hold: their input, and their output until it is joined. */
     private static final long THREAD_BYTES = 24 << 20;
+    /** Holding more rows than this costs more in fresh memory and collection than larger groups save. */
+    private static final long AMPLE_BYTES = 512 << 20;
 
     public Tuning {
         if (threads < 1) {
@@ -26,10 +28,9 @@ public record Tuning(int threads, int pieceBytes, long budgetBytes) {
 
     /** As many of these threads as the heap has room for. */
     public static Tuning forThreads(int threads) {
+        int used = Math.min(threads, mostThreads());
         return new Tuning(
-                Math.min(threads, mostThreads()),
-                PIECE_BYTES,
-                Runtime.getRuntime().maxMemory() * 3 / 10);
+                used, PIECE_BYTES, Math.min(Runtime.getRuntime().maxMemory() * 3 / 10, AMPLE_BYTES + used * THREAD_BYTES));
     }
 
     /** Two for each thread, and four if the heap has room, so that threads have work while the output is being written. */
