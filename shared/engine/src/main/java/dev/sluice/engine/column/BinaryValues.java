@@ -84,14 +84,24 @@ public final class BinaryValues implements Values {
     }
 
     private int addAny(byte[] source, int[] bounds, int first, int end, int maxLength) {
+        int[] ends = offsets;
+        int shift = count + 1 - first;
         int i = first;
         for (; i < end; i++) {
-            int length = bounds[2 * i + 1] - bounds[2 * i];
+            int from = bounds[2 * i];
+            int length = bounds[2 * i + 1] - from;
             if (length > maxLength) {
                 break;
             }
-            addPadded(source, bounds[2 * i], length);
+            int size = content.size();
+            byte[] target = content.reserve(Integer.BYTES + length);
+            Words.putInt(target, size, length);
+            // Copies of one length are quicker than the right lengths, at which the processor must guess.
+            System.arraycopy(source, from, target, size + Integer.BYTES, Math.max(length, Words.PADDING));
+            ends[i + shift] = size + Integer.BYTES + length;
+            content.resize(size + Integer.BYTES + length);
         }
+        count += i - first;
         return i;
     }
 

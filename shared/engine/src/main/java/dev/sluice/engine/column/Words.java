@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 /** Reads and writes several bytes at a time, little-endian unless the name says otherwise. */
 public final class Words {
     /** Spare bytes that buffers keep after their content, so that whole words can be read and written at its end. */
-    public static final int PADDING = 32;
+    public static final int PADDING = 64;
 
     /** How many bytes {@link #copyShort} copies. */
     static final int SHORT = 2 * Long.BYTES;

@@ -30,7 +30,9 @@ public record Tuning(int threads, int pieceBytes, long budgetBytes) {
     public static Tuning forThreads(int threads) {
         int used = Math.min(threads, mostThreads());
         return new Tuning(
-                used, PIECE_BYTES, Math.min(Runtime.getRuntime().maxMemory() * 3 / 10, AMPLE_BYTES + used * THREAD_BYTES));
+                used,
+                PIECE_BYTES,
+                Math.min(Runtime.getRuntime().maxMemory() * 3 / 10, AMPLE_BYTES + used * THREAD_BYTES));
     }
 
     /** Two for each thread, and four if the heap has room, so that threads have work while the output is being written. */

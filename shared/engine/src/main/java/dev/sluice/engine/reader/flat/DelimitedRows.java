@@ -89,11 +89,10 @@ final class DelimitedRows extends RegularRows {
         int from = fieldStart;
         int base = start;
         long marks = Landmarks.from(bits, base);
-        while (true) {
-            if (marks == 0) {
+        for (int taken = 1; ; taken++) {
+            while (marks == 0) {
                 base += Landmarks.SPAN;
                 marks = Landmarks.from(bits, base);
-                continue;
             }
             int at = base + Long.numberOfTrailingZeros(marks);
             if (data[at] != delimiter || next == lastCell) {
@@ -106,6 +105,11 @@ final class DelimitedRows extends RegularRows {
             bounds[next] = Slices.start(from, at, emptyPlain);
             from = at + 1;
             next += stride;
+            // Marks that are renewed at fixed fields seldom run out at others, which the processor cannot foresee.
+            if ((taken & 3) == 0) {
+                base = from;
+                marks = Landmarks.from(bits, base);
+            }
         }
     }
 
