@@ -2,11 +2,12 @@
 
 import argparse
 
+import interfaces_suite
 import main_suite
 import memory_suite
 import variants_suite
 
-SUITES = {"main": (main_suite, 2000), "variants": (variants_suite, 500), "memory": (memory_suite, 1000)}
+SUITES = {"main": (main_suite, 2000), "variants": (variants_suite, 500), "interfaces": (interfaces_suite, 500), "memory": (memory_suite, 1000)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

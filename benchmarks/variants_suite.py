@@ -5,6 +5,7 @@ Bank statements and UBL invoices are scaled up from samples in the folder that $
 
 import csv
 import os
+import shutil
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -27,6 +28,12 @@ class Variant:
     rows: str = "sales"
     # What the rate is judged by, where the file is not plain text of its own size.
     size_of: Callable[[], Path] | None = None
+
+
+def schema_feed(name: str, folder: Path, schema: str) -> Path:
+    """A feed beside a copy of its schemas."""
+    inputs.made(f"{name}/schemas", partial(shutil.copytree, folder, copy_function=shutil.copyfile))
+    return inputs.made(f"{name}/{name}.yaml", partial(Path.write_text, data=f"xml: {{schema: schemas/{schema}}}\n{SNAPPY}"))
 
 
 def variants(mb: int, seed: int) -> dict:
@@ -63,10 +70,9 @@ def variants(mb: int, seed: int) -> dict:
         ("bank-statement", "xsd/iso20022-camt053", "camt053.v2.multi.statement.xml", "camt.053.001.02.xsd", "Ntry"),
         ("ubl-invoice", "xsd/ubl-invoice", "UBL-Invoice-2.1-Example.xml", "maindoc/UBL-Invoice-2.1.xsd", "InvoiceLine"),
     ] if corpus else []:
-        settings = f"xml: {{schema: {Path(corpus, folder, schema).resolve()}}}\n{SNAPPY}"
         found[name] = Variant(
             partial(inputs.scaled, Path(corpus, folder, sample), record, mb),
-            partial(inputs.made, f"feeds/{name}.yaml", partial(Path.write_text, data=settings)),
+            partial(schema_feed, name, Path(corpus, folder), schema),
             plain="orders",
             rows="",
         )

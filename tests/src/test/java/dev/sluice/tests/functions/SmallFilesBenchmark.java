@@ -24,8 +24,8 @@ import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /**
- * Prints the packaged function's cold start beside a bare handler's, and its warm time, for a 100 KB file. It is no test,
- * and runs only when named: {@code mvn verify -Dquick -Dtest=SmallFilesBenchmark -Dsurefire.failIfNoSpecifiedTests=false}.
+ * Prints the packaged function's cold start beside a bare handler's, and its warm time, for a 100 KB file. It is no test:
+ * {@code benchmarks/run functions} runs it.
  */
 class SmallFilesBenchmark {
     private static final int COLD_RUNS = 15;

@@ -1,0 +1,166 @@
+package dev.sluice.tests.functions;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.aws.s3.S3Store;
+import dev.sluice.engine.store.Store;
+import dev.sluice.engine.store.Stored;
+import dev.sluice.engine.store.Upload;
+import dev.sluice.tests.support.PackagedFunction;
+import dev.sluice.tests.support.S3Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Times files through the packaged function and S3, and through the command on local files. It is no test:
+ * {@code benchmarks/run interfaces} runs it, with a list of workloads that has a name, a file and any feed on each line.
+ */
+class InterfacesBenchmark {
+    private static final int RUNS = Integer.getInteger("runs", 3);
+    private static final long SMALL_BYTES = 10 << 20;
+    private static final int WARM_RUNS = 30;
+
+    private final String bucket = S3Server.get().newBucket();
+
+    @TempDir
+    Path out;
+
+    private record Timing(double wall, double cpu) {}
+
+    private record Workload(String name, Path file, List<Path> feed) {}
+
+    @Test
+    void measure() throws Exception {
+        // The launcher first archives the classes of a new build, which is no part of a run.
+        assertThat(new ProcessBuilder("./sluice", "--version").start().waitFor())
+                .isZero();
+        System.out.println(
+                "| Variant | Command: wall s | CPU s | Cold function: wall s | CPU s | CPU / command's | Warm: ms |");
+        for (String line : Files.readAllLines(Path.of(System.getProperty("workloads")))) {
+            String[] words = line.split("\t");
+            measure(new Workload(
+                    words[0],
+                    Path.of(words[1]),
+                    Stream.of(words).skip(2).map(Path::of).toList()));
+        }
+    }
+
+    private void measure(Workload workload) throws Exception {
+        String event = upload(workload, 0);
+        List<Timing> functions = new ArrayList<>();
+        List<Timing> commands = new ArrayList<>();
+        for (int run = 0; run < RUNS; run++) {
+            functions.add(throughFunction(workload, List.of(event)).get(0));
+            commands.add(throughCommand(workload));
+        }
+        Timing function = median(functions);
+        Timing command = median(commands);
+        System.out.printf(
+                "| %s | %.2f | %.2f | %.2f | %.2f | %.2f | %s |%n",
+                workload.name,
+                command.wall,
+                command.cpu,
+                function.wall,
+                function.cpu,
+                function.cpu / command.cpu,
+                Files.size(workload.file) < SMALL_BYTES ? warmMillis(workload) : "");
+        empty(S3Store.of(bucket, ""));
+    }
+
+    private long warmMillis(Workload workload) throws IOException {
+        List<String> events = new ArrayList<>();
+        for (int run = 0; run < WARM_RUNS; run++) {
+            events.add(upload(workload, run));
+        }
+        return Math.round(1000 * median(throughFunction(workload, events)).wall);
+    }
+
+    private String upload(Workload workload, int number) throws IOException {
+        Store inbox = S3Store.of(bucket, "");
+        String key = "feed/" + number + workload.file.getFileName();
+        try (Upload upload = inbox.create(key)) {
+            Files.copy(workload.file, upload);
+            inbox.promote(upload.finish());
+        }
+        return Events.sample("s3", bucket, key);
+    }
+
+    /** Gives each event's time in one new function, so the first includes the JVM's start. */
+    private static List<Timing> throughFunction(Workload workload, List<String> events) throws IOException {
+        Store lake = lakeFor(workload);
+        Map<String, String> environment = new HashMap<>(S3Server.get().environment());
+        environment.put("SLUICE_LAKE", lake.address(""));
+        // The heap of a function with the template's default memory.
+        environment.put("_JAVA_OPTIONS", "-Xmx1500m");
+        List<Timing> timings = new ArrayList<>();
+        Timing before = new Timing(System.nanoTime() / 1e9, 0);
+        try (PackagedFunction function = new PackagedFunction("extract", environment)) {
+            for (String event : events) {
+                assertThat(function.invoke(event).value().text("status")).isIn("ok", "partial");
+                Timing now =
+                        new Timing(System.nanoTime() / 1e9, function.cpuTime().toMillis() / 1e3);
+                timings.add(new Timing(now.wall - before.wall, now.cpu - before.cpu));
+                before = now;
+            }
+            return timings;
+        } finally {
+            empty(lake);
+        }
+    }
+
+    private static Store lakeFor(Workload workload) throws IOException {
+        Store lake = S3Store.of(S3Server.get().newBucket(), "");
+        for (Path feed : workload.feed) {
+            lake.put("feeds/feed.yaml", Files.readAllBytes(feed), Store.ANY);
+            try (Stream<Path> files = Files.walk(feed.getParent())) {
+                for (Path schema :
+                        files.filter(file -> file.toString().endsWith(".xsd")).toList()) {
+                    lake.put("feeds/" + feed.getParent().relativize(schema), Files.readAllBytes(schema), Store.ANY);
+                }
+            }
+        }
+        return lake;
+    }
+
+    /** The server keeps every object in its heap. */
+    private static void empty(Store store) throws IOException {
+        for (Stored object : store.list("")) {
+            store.delete(object.key(), Store.ANY);
+        }
+    }
+
+    private Timing throughCommand(Workload workload) throws IOException, InterruptedException {
+        List<String> words = new ArrayList<>(List.of(
+                "bash",
+                "-c",
+                "rm -rf \"$0\"; TIMEFORMAT='%R %U %S'; time ./sluice run --out \"$0\" \"$@\" >/dev/null 2>&1",
+                out.resolve("out").toString(),
+                workload.file.toString()));
+        workload.feed.forEach(feed -> words.add("--feed=" + feed));
+        Process command = new ProcessBuilder(words).redirectErrorStream(true).start();
+        String printed = new String(command.getInputStream().readAllBytes(), UTF_8);
+        assertThat(command.waitFor()).as(printed).isIn(0, 3);
+        double[] times = Stream.of(printed.strip().split(" "))
+                .mapToDouble(Double::parseDouble)
+                .toArray();
+        return new Timing(times[0], times[1] + times[2]);
+    }
+
+    private static Timing median(List<Timing> timings) {
+        return new Timing(median(timings, Timing::wall), median(timings, Timing::cpu));
+    }
+
+    private static double median(List<Timing> timings, ToDoubleFunction<Timing> time) {
+        return timings.stream().mapToDouble(time).sorted().toArray()[timings.size() / 2];
+    }
+}
