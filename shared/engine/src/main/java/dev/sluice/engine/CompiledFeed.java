@@ -20,28 +20,35 @@ import dev.sluice.engine.reader.Formats;
 import dev.sluice.engine.tree.Trees;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A complete feed, ready to read files. It never changes, so runs and threads share it.
  *
- * @param files a hash of each file that the settings name, by its path; empty if the file was missing
+ * @param files the content of each file that the settings name, by its path; empty if the file was missing
  */
 public record CompiledFeed(
-        Feed feed, Format format, List<TableConverter> converters, Dataset dataset, Map<String, String> files) {
+        Feed feed,
+        Format format,
+        List<TableConverter> converters,
+        Dataset dataset,
+        Map<String, Optional<byte[]>> files) {
     /** Sets the captured parts of a key apart from a reader's own constants. */
     private static final String CAPTURED = "key:";
 
     /** Compiles a feed in which nothing is left to infer. */
     public static CompiledFeed of(Feed feed) throws IOException {
-        Map<String, String> files = new java.util.concurrent.ConcurrentSkipListMap<>();
+        Map<String, Optional<byte[]>> files = new ConcurrentHashMap<>();
         Folder recording = path -> {
             Optional<byte[]> content = feed.folder().read(path);
-            files.put(path, hash(content));
+            files.put(path, content);
             return content;
         };
         Format format = Formats.compile(new Feed(feed.name(), feed.tree(), feed.spec(), recording));
@@ -54,7 +61,7 @@ public record CompiledFeed(
         }
         Dataset dataset = new Dataset(
                 feed.name(),
-                Hashes.of(Trees.json(feed.tree()), Trees.json(files)),
+                Hashes.of(Trees.json(feed.tree()), Trees.json(hashes(files))),
                 feed.spec().outputOrDefault(),
                 List.copyOf(tables),
                 feed.spec().routing().partitions());
@@ -73,8 +80,11 @@ public record CompiledFeed(
                 : whole;
     }
 
-    private static String hash(Optional<byte[]> content) {
-        return content.map(Hashes::of).orElse("");
+    private static Map<String, String> hashes(Map<String, Optional<byte[]>> files) {
+        Map<String, String> hashes = new TreeMap<>();
+        files.forEach(
+                (path, content) -> hashes.put(path, content.map(Hashes::of).orElse("")));
+        return hashes;
     }
 
     /** A hash of the settings and of every file that they name. */
@@ -109,8 +119,9 @@ public record CompiledFeed(
 
     /** Whether a folder has the very files that this was compiled from. */
     boolean agreesWith(Folder folder) throws IOException {
-        for (Map.Entry<String, String> file : files.entrySet()) {
-            if (!hash(folder.read(file.getKey())).equals(file.getValue())) {
+        for (Map.Entry<String, Optional<byte[]>> file : files.entrySet()) {
+            if (!Arrays.equals(
+                    folder.read(file.getKey()).orElse(null), file.getValue().orElse(null))) {
                 return false;
             }
         }

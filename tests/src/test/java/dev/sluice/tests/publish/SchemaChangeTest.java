@@ -23,6 +23,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +60,26 @@ class SchemaChangeTest {
         site.inbox.delete("rates/1.csv", Store.ANY);
         assertThat(replay(site).get(0).problem()).contains("no longer there");
         assertThat(site.rows("tables/")).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aVeryLargeSchemaIsGuardedAsASmallOneIs(Place place) throws IOException {
+        String feed = Site.RATES.replace(
+                "]",
+                IntStream.range(0, 2000)
+                        .mapToObj(i -> ", {name: " + "c".repeat(150) + i + ", type: int}")
+                        .collect(Collectors.joining("", "", "]")));
+        Site site = new Site(place, folder).feed("rates", feed);
+        site.deliver("rates/1.csv", "k,v\na,1\n");
+        site.deliver("rates/2.csv", "k,v\nb,2\n");
+        site.feed("rates", feed.replace("v, type: int", "v, type: long"));
+        assertThatThrownBy(() -> site.deliver("rates/3.csv", "k,v\nc,3\n"))
+                .hasMessageContaining("was int and is now long");
+        assertThat(replay(site)).hasSize(2).allMatch(result -> result.problem() == null);
+        site.feed("rates", feed);
+        assertThatThrownBy(() -> site.deliver("rates/3.csv", "k,v\nc,3\n"))
+                .hasMessageContaining("was long and is now int");
     }
 
     @Test

@@ -38,10 +38,20 @@ class ParquetPropertyTest {
 
     @ParameterizedTest(name = "seed {0}: {1} rows, {2}")
     @CsvSource({
-        "1, 0, ZSTD, 99000000", "2, 1, SNAPPY, 99000000", "3, 7, GZIP, 99000000", "4, 8, NONE, 99000000",
-                "5, 17, ZSTD, 99000000", "6, 505, ZSTD, 99000000",
-        "7, 4097, SNAPPY, 99000000", "8, 9000, GZIP, 400000", "9, 9000, NONE, 20000", "10, 20000, ZSTD, 4000000",
-                "11, 12000, SNAPPY, 99000000", "12, 70000, ZSTD, 990000000"
+        "1, 0, ZSTD, 99000000",
+        "2, 1, SNAPPY, 99000000",
+        "3, 7, GZIP, 99000000",
+        "4, 8, NONE, 99000000",
+        "5, 17, ZSTD, 99000000",
+        "6, 505, ZSTD, 99000000",
+        "7, 4097, SNAPPY, 99000000",
+        "8, 9000, GZIP, 400000",
+        "9, 9000, NONE, 20000",
+        "10, 20000, ZSTD, 4000000",
+        "11, 12000, SNAPPY, 99000000",
+        "12, 70000, ZSTD, 990000000",
+        "13, 70000, SNAPPY, 990000000",
+        "14, 70000, NONE, 990000000"
     })
     void readersGetTheValuesAndStatisticsEncloseThem(
             long seed, int rows, OutputSpec.Compression compression, long budget) throws IOException {
@@ -136,6 +146,12 @@ class ParquetPropertyTest {
         }
         ColumnIndex index = reader.readColumnIndex(chunk);
         OffsetIndex offsets = reader.readOffsetIndex(chunk);
+        if (reader.readOffsetIndex(reader.getRowGroups().get(0).getColumns().get(0)) == null) {
+            // An object has page indexes in every group or in none, and may lack them only if its first is short.
+            assertThat(reader.getRowGroups().get(0).getRowCount()).isLessThan(70_000);
+            assertThat(offsets).isNull();
+            return;
+        }
         assertThat(offsets.getOffset(0)).isEqualTo(chunk.getFirstDataPageOffset());
         for (int page = 0; page < offsets.getPageCount(); page++) {
             List<List<Object>> rows = cells.subList(

@@ -1,12 +1,10 @@
 package dev.sluice.engine.publish;
 
 import dev.sluice.engine.fault.BadFeedException;
-import dev.sluice.engine.store.Blob;
 import dev.sluice.engine.store.ConflictException;
 import dev.sluice.engine.store.Documents;
 import dev.sluice.engine.store.Store;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -16,28 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class SchemaGuard {
     private static final String FOLDER = Keyspace.COMMITS + "_schemas/";
 
-    /** Nearly every run has the dataset of the one before it, and finds just that schema published. */
-    private static volatile @Nullable Expected latest;
-
     private final Store lake;
     private final Keyspace keys;
-    private Optional<Blob> found;
-
-    /** A dataset, and the record that holds its schema and no other. */
-    private static final class Expected {
-        final Dataset dataset;
-        final byte[] record;
-
-        Expected(Dataset dataset) {
-            this.dataset = dataset;
-            record = Documents.bytes(PublishedSchema.of(dataset));
-        }
-    }
+    private SchemaRecord found;
 
     SchemaGuard(Store lake, Keyspace keys) throws IOException {
         this.lake = lake;
         this.keys = keys;
-        found = lake.get(key(keys));
+        found = SchemaRecord.read(lake, key(keys));
     }
 
     private static String key(Keyspace keys) {
@@ -54,14 +38,23 @@ final class SchemaGuard {
 
     /** Refuses a schema that contradicts other sources' rows, unless they are about to be rebuilt. */
     void check(Dataset dataset, boolean rebuilding) throws IOException {
-        while (!isPublished(dataset)) {
-            Optional<String> conflict = conflict(PublishedSchema.of(dataset), rebuilding);
+        if (!found.holdsJust(dataset)) {
+            checked(dataset, rebuilding);
+        }
+    }
+
+    /** Gives the published schema that the dataset's has been checked against, if there is one. */
+    private @Nullable PublishedSchema checked(Dataset dataset, boolean rebuilding) throws IOException {
+        while (true) {
+            PublishedSchema before = found.schema();
+            Optional<String> conflict =
+                    before == null ? Optional.empty() : conflict(PublishedSchema.of(dataset), before, rebuilding);
             if (conflict.isEmpty() || !othersHaveRows()) {
-                return;
+                return before;
             }
-            String judged = tag();
-            found = lake.get(key(keys));
-            if (tag().equals(judged)) {
+            String judged = found.tag();
+            found = SchemaRecord.read(lake, key(keys));
+            if (found.tag().equals(judged)) {
                 throw new BadFeedException(conflict.get());
             }
         }
@@ -69,50 +62,35 @@ final class SchemaGuard {
 
     /** Checks a schema and makes it the published one. If another run does so first, its feed may be the newer one. */
     void adopt(Dataset dataset, boolean rebuilding, Publication.Check stillCurrent) throws IOException {
-        while (!isPublished(dataset)) {
-            check(dataset, rebuilding);
-            PublishedSchema schema = PublishedSchema.of(dataset);
-            PublishedSchema before = published();
-            boolean fits = before != null && change(schema, before).isEmpty();
-            PublishedSchema next = before != null && fits ? schema.after(before) : schema;
-            if (fits && next.equals(before)) {
+        while (!found.holdsJust(dataset)) {
+            PublishedSchema before = checked(dataset, rebuilding);
+            PublishedSchema merged = before == null ? null : merged(PublishedSchema.of(dataset), before);
+            if (merged != null && merged.equals(before)) {
                 return;
             }
             try {
-                if (before != null && !rebuilding && (!fits || !othersHaveRows())) {
+                if (before != null && !rebuilding && (merged == null || !othersHaveRows())) {
                     removeEmptyObjects();
                 }
-                Documents.write(lake, key(keys), next, tag());
+                lake.put(
+                        key(keys),
+                        merged == null ? SchemaRecord.contentOf(dataset) : Documents.bytes(merged),
+                        found.tag());
                 return;
             } catch (ConflictException e) {
-                found = lake.get(key(keys));
+                found = SchemaRecord.read(lake, key(keys));
                 stillCurrent.run();
             }
         }
     }
 
-    private boolean isPublished(Dataset dataset) {
-        Expected expected = latest;
-        if (expected == null || !expected.dataset.equals(dataset)) {
-            expected = new Expected(dataset);
-            latest = expected;
-        }
-        return found.isPresent() && Arrays.equals(found.get().content(), expected.record);
+    /** Null if the schema does not fit the one before. */
+    private @Nullable PublishedSchema merged(PublishedSchema schema, PublishedSchema before) throws IOException {
+        return change(schema, before).isEmpty() ? schema.after(before) : null;
     }
 
-    private @Nullable PublishedSchema published() throws IOException {
-        return found.isEmpty() ? null : Documents.parse(lake.address(key(keys)), found.get(), PublishedSchema.class);
-    }
-
-    private String tag() {
-        return found.map(Blob::tag).orElse(Store.ABSENT);
-    }
-
-    private Optional<String> conflict(PublishedSchema schema, boolean rebuilding) throws IOException {
-        PublishedSchema before = published();
-        if (before == null) {
-            return Optional.empty();
-        }
+    private Optional<String> conflict(PublishedSchema schema, PublishedSchema before, boolean rebuilding)
+            throws IOException {
         if (!before.feed().equals(schema.feed())) {
             return Optional.of("the feeds '" + schema.feed() + "' and '" + before.feed() + "' would share "
                     + lake.address("tables/" + keys.feed()) + "; rename one");

@@ -31,6 +31,8 @@ final class ParquetWriter implements TableFormat.Writer<ParquetFormat.Group> {
     private final List<RowGroup> groups = new ArrayList<>();
     private long position = MAGIC.length;
     private long rows;
+    /** Where each column is one page, page indexes only repeat the footer. Some readers want them in all groups or none. */
+    private boolean indexed;
 
     ParquetWriter(List<Field> fields, OutputStream out) {
         this.fields = fields;
@@ -63,7 +65,12 @@ final class ParquetWriter implements TableFormat.Writer<ParquetFormat.Group> {
             position += metadata.total_compressed_size;
         }
         written.setTotal_compressed_size(position - written.file_offset);
-        addIndexes(group, written, gathered);
+        if (groups.isEmpty()) {
+            indexed = group.chunks.stream().anyMatch(chunk -> chunk.locations().size() > 1);
+        }
+        if (indexed) {
+            addIndexes(group, written, gathered);
+        }
         drain(gathered);
         gathered.recycle();
         rows += group.rows;
