@@ -129,6 +129,20 @@ class TypeInferenceTest {
         assertThat(evidence.sawBlank()).isTrue();
     }
 
+    @Test
+    void aValueThatIsOneCharacterFromAKnownOneIsJudgedAsIfAlone() {
+        for (String known :
+                List.of("7", "-42", "12345678", "123456789", "1.5", "12,50", "123.456", "1,234", "1234.567")) {
+            for (int at = 0; at < known.length(); at++) {
+                for (char other : "09.,-+ e/:'é".toCharArray()) {
+                    String values = known + ";" + known.substring(0, at) + other + known.substring(at + 1);
+                    infer(TypeEvidence.flat(Spelling.DEFAULT), values);
+                    infer(TypeEvidence.xsd(), values);
+                }
+            }
+        }
+    }
+
     /** Infers in one go and from merged single values, which must agree. */
     private static String infer(TypeEvidence evidence, String values) {
         TypeEvidence merged = evidence.fresh();
@@ -139,7 +153,7 @@ class TypeInferenceTest {
             merged.merge(one);
         }
         InferredType type = evidence.conclude();
-        assertThat(merged.conclude()).isEqualTo(type);
+        assertThat(merged.conclude()).as(values).isEqualTo(type);
         return type.type()
                 + (type.spelling().isEmpty() || type.type().equals(ColumnType.STRING) ? "" : " " + type.spelling());
     }

@@ -40,12 +40,21 @@ final class Digits {
     /** The value of the first 1 to 8 bytes of a word, or -1 if they are not all digits. */
     static long ofWord(long word, int length) {
         long digits = (word ^ ZEROS) << ((8 - length) << 3);
-        if ((((digits + 0x7676767676767676L) | digits) & Words.HIGH_BITS) != 0) {
+        if (aboveNine(digits) != 0) {
             return -1;
         }
         digits = (digits * (10 * 256 + 1)) >>> 8;
         digits = ((digits & 0x00FF00FF00FF00FFL) * (100 * 65_536 + 1)) >>> 16;
         return ((digits & 0x0000FFFF0000FFFFL) * (10_000L * (1L << 32) + 1)) >>> 32;
+    }
+
+    /** Sets the high bit of each byte of a word that is not a digit, and may set it in a byte after one that is not ASCII. */
+    static long others(long word) {
+        return aboveNine(word ^ ZEROS);
+    }
+
+    static long aboveNine(long digits) {
+        return ((digits + 0x7676767676767676L) | digits) & Words.HIGH_BITS;
     }
 
     /** Up to 17 digits with an optional mark inside, as the digits' value above their scale; else negative. */

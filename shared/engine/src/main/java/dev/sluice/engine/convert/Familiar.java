@@ -48,6 +48,23 @@ public final class Familiar {
     /** Bare digits with no needless zero differ, for inference, only in how many there are and where the mark is. */
     private int numberForm(byte[] data, int start, int to) {
         int from = start + (data[start] == '-' ? 1 : 0);
+        int length = to - from;
+        long word = Words.getLong(data, from);
+        if ((length - 1 & -Long.BYTES) != 0 || (char) ((byte) word - '1') > 8) {
+            return otherForm(data, from, to);
+        }
+        // With no zero in front, every digit counts, so a short number's value is not needed.
+        int unused = Byte.SIZE * (Long.BYTES - length);
+        long others = Digits.others(word) << unused;
+        if (others == 0) {
+            return length;
+        }
+        int scale = Long.numberOfLeadingZeros(others) >>> 3;
+        boolean marked = Long.bitCount(others) == 1 && scale > 0 && data[to - 1 - scale] == (byte) marks;
+        return marked ? scale * MOST_DIGITS + length - 1 : -1;
+    }
+
+    private int otherForm(byte[] data, int from, int to) {
         long parsed = to - from > MOST_DIGITS - 1 ? -1 : Digits.decimal(data, from, to, marks);
         if (parsed < 0 || data[from] == '0' && to - from > 1 && data[from + 1] != (byte) marks) {
             return -1;

@@ -33,7 +33,7 @@ final class IsoBytes {
                 | ((head >>> 8) & 0xFFFF00000000L)
                 | (Words.getLong(data, at + 2) & 0xFFFF000000000000L);
         digits ^= 0x3030303030303030L;
-        long faults = ((digits + 0x7676767676767676L) | digits) & Words.HIGH_BITS;
+        long faults = Digits.aboveNine(digits);
         if ((faults | (head & 0xFF0000FF00000000L) ^ 0x2D00002D00000000L) != 0) {
             return IRREGULAR;
         }
