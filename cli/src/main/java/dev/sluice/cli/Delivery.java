@@ -13,6 +13,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 
@@ -21,8 +23,12 @@ final class Delivery {
     /** A file of fewer pieces than this cannot keep several threads busy. */
     private static final int SMALL_PIECES = 4;
 
-    /** A small file in S3 mostly waits for the network, so one core can serve this many. */
-    private static final int REMOTE_AT_ONCE = 8;
+    /** In S3, a file of this size mostly waits for the network, so one core can serve several. */
+    private static final int TINY_BYTES = 256 << 10;
+
+    private static final int TINY_AT_ONCE = 8;
+    /** A compressed file of any size can hold rows near their limit, which need this much heap. */
+    private static final long PACKED_HEAP_BYTES = 200 << 20;
 
     private final Feed feed;
     private final Tuning tuning;
@@ -42,17 +48,33 @@ final class Delivery {
     }
 
     void run(List<Source> sources, ProgressBar bar, Listener listener) {
-        List<Source> small = new ArrayList<>();
+        Map<Integer, List<Source>> sideBySide = new TreeMap<>();
         // The first file that gives rows settles the feed for the others, so files go in order until one has.
         boolean settled = false;
         for (Source source : sources) {
-            if (settled && source.size() < (long) SMALL_PIECES * tuning.pieceBytes()) {
-                small.add(source);
+            int atOnce = settled ? atOnce(source) : 1;
+            if (atOnce > 1) {
+                sideBySide.computeIfAbsent(atOnce, key -> new ArrayList<>()).add(source);
             } else {
                 settled |= report(source, () -> whole.extract(source, feed, bar.of(source)), bar, listener);
             }
         }
-        int atOnce = atOnce(small);
+        sideBySide.forEach((atOnce, small) -> runSideBySide(small, atOnce, bar, listener));
+    }
+
+    /** How many files like this one to read at the same time. */
+    private int atOnce(Source source) {
+        if (tuning.threads() == 1 || source.size() >= (long) SMALL_PIECES * tuning.pieceBytes()) {
+            return 1;
+        } else if (Inputs.isPacked(source.name())) {
+            return (int) Math.min(tuning.threads(), Runtime.getRuntime().maxMemory() / PACKED_HEAP_BYTES);
+        }
+        boolean waits =
+                source.size() <= TINY_BYTES && (whole.lake().isRemote() || Locations.isRemote(source.address()));
+        return waits ? Tuning.forThreads(TINY_AT_ONCE * tuning.threads()).threads() : tuning.threads();
+    }
+
+    private void runSideBySide(List<Source> small, int atOnce, ProgressBar bar, Listener listener) {
         Extractor shared = whole.tuned(new Tuning(1, tuning.pieceBytes(), tuning.budgetBytes() / atOnce));
         try (Workers workers = new Workers(atOnce)) {
             Deque<FutureTask<Extraction>> tasks = new ArrayDeque<>();
@@ -61,14 +83,6 @@ final class Delivery {
                 report(source, () -> workers.await(tasks.remove()), bar, listener);
             }
         }
-    }
-
-    private int atOnce(List<Source> small) {
-        boolean remote =
-                whole.lake().isRemote() || small.stream().map(Source::address).anyMatch(Locations::isRemote);
-        return remote && tuning.threads() > 1
-                ? Tuning.forThreads(REMOTE_AT_ONCE * tuning.threads()).threads()
-                : tuning.threads();
     }
 
     /** Returns whether the file gave rows. */

@@ -25,6 +25,10 @@ final class Faults {
             return taken.getFile() + ": a file is in the way of this folder; move it, or choose another --out";
         } else if (fault instanceof OutOfMemoryError) {
             return "out of memory. Give Java more, as with JAVA_OPTS=-Xmx2g.";
+        } else if (fault instanceof LinkageError) {
+            return "a library could not be loaded (" + Objects.requireNonNullElse(fault.getCause(), fault)
+                    + "). Compressors are unpacked into " + System.getProperty("java.io.tmpdir")
+                    + "; if programs cannot be written to it or run from it, name another folder with JAVA_OPTS=-Djava.io.tmpdir=DIR.";
         } else if (fault instanceof SluiceException
                 || fault instanceof RetryableException
                 || fault instanceof IOException

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a command's arguments into sources. */
 final class Inputs {
     private static final Set<String> NOT_DATA = Set.of(".xsd", ".dtd", ".yml", ".yaml", ".dtsx", ".conmgr");
+    private static final Set<String> PACKED = Set.of(".gz", ".gzip", ".zst", ".zstd", ".bz2", ".zip");
 
     private final Terminal terminal;
     private final @Nullable String pipeName;
@@ -39,7 +40,22 @@ final class Inputs {
 
     /** A file's name without its extension, or its two if it is compressed. */
     static String stem(String fileName) {
-        return fileName.replaceFirst("(?i)(?<=.)(\\.[^.]*)?(\\.(gz|gzip|zst|zstd|bz2|zip))?$", "");
+        String unpacked = isPacked(fileName) ? withoutExtension(fileName) : fileName;
+        return withoutExtension(unpacked);
+    }
+
+    /** Whether a file is named as a compressed one. */
+    static boolean isPacked(String fileName) {
+        return PACKED.contains(extension(fileName));
+    }
+
+    private static String extension(String fileName) {
+        return fileName.substring(withoutExtension(fileName).length()).toLowerCase(Locale.ROOT);
+    }
+
+    private static String withoutExtension(String fileName) {
+        int dot = fileName.lastIndexOf('.');
+        return dot > 0 ? fileName.substring(0, dot) : fileName;
     }
 
     /** One file, standard input for "-", or the wanted files that a folder or pattern stands for. */
@@ -69,9 +85,7 @@ final class Inputs {
     }
 
     private static boolean isData(Source source) {
-        return !NOT_DATA.contains(source.name()
-                .substring(Math.max(0, source.name().lastIndexOf('.')))
-                .toLowerCase(Locale.ROOT));
+        return !NOT_DATA.contains(extension(source.name()));
     }
 
     private Source spool(InputStream stream) throws IOException {

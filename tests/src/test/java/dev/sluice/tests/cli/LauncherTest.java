@@ -70,11 +70,35 @@ class LauncherTest {
     }
 
     @Test
+    void smallArchivesOfHugeRowsFitASmallHeap() throws Exception {
+        Call.shell(folder, """
+                mkdir huge; { echo id,text; for row in 1 2 3 4; do echo -n "$row,"; head -c 12000000 /dev/zero | tr '\\0' x; echo; done; } | gzip -1 > huge/0.csv.gz
+                for copy in 1 2 3 4 5 6; do cp huge/0.csv.gz huge/$copy.csv.gz; done
+                JAVA_OPTS=-Xmx256m '%s' run huge --name huge --threads 4""".formatted(LAUNCHER)).exits(0);
+
+        assertThat(new Lake(folder).query("select count(*) from {huge} where length(text) = 12000000"))
+                .containsExactly("28");
+    }
+
+    @Test
+    void saysWhatToDoIfACompressorCannotBeUnpacked() throws Exception {
+        Call call = Call.shell(
+                        folder,
+                        "echo id > a.csv; echo 1 >> a.csv; JAVA_OPTS=-Djava.io.tmpdir=absent '" + LAUNCHER
+                                + "' run a.csv")
+                .exits(1);
+
+        assertThat(call.err())
+                .contains("unpacked into absent", "-Djava.io.tmpdir=DIR")
+                .doesNotContain("\tat ");
+    }
+
+    @Test
     void theHeapGrowsWhenRowsOutgrowItsFirstSize() throws Exception {
         Call.shell(
                         folder,
-                        "seq -f 'row %.0f' 4000000 > many.csv; JAVA_OPTS='-XX:MaxRAM=512m -Xlog:gc:gc.log' '" + LAUNCHER
-                                + "' run many.csv")
+                        "seq -f 'row %.0f' 4000000 > many.csv; JAVA_OPTS='-XX:MaxRAM=512m -Xmn48m -Xlog:gc:gc.log' '"
+                                + LAUNCHER + "' run many.csv")
                 .exits(0);
 
         // A heap that stays too small is collected in full again and again.

@@ -137,6 +137,21 @@ class RunTest {
     }
 
     @Test
+    void manySmallFilesInS3AreEachPublishedOrReported() {
+        String bucket = S3Server.get().newBucket();
+        for (int id = 0; id < 40; id++) {
+            String key = "in/" + id + ".csv";
+            String text = id == 25 ? "other\nx\n" : "id,city\n" + id + ",Kiel\n";
+            S3Server.get().client().putObject(put -> put.bucket(bucket).key(key), RequestBody.fromString(text));
+        }
+
+        assertThat(run("s3://" + bucket + "/in/", "--threads", "2").exits(1).err())
+                .contains("in/25.csv");
+
+        assertThat(lake.query("select count(*), sum(id) from {cities}")).containsExactly("39|755");
+    }
+
+    @Test
     void replaysUnderAChangedFeedAndRetractsADeletedFile() throws IOException {
         Path first = lake.write("a.csv", "id,city\n1,Kiel\n");
         Path second = lake.write("b.csv", "id,city\n2,Oslo\n");

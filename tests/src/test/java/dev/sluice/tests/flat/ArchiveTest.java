@@ -99,8 +99,10 @@ class ArchiveTest extends FlatTest {
         assertFails(IDS + "maxDecompressedBytes: 9000000", file, "maxDecompressedBytes");
         assertThat(lake.out().resolve("tables")).doesNotExist();
         run(IDS, file);
-        assertThat(lake.query("select count(distinct id), count(*) from {feed}"))
-                .containsExactly("2000000|2000000");
+        assertThat(
+                        lake.query(
+                                "select count(*) from (select id, row_number() over () - 1 as place from {feed}) where id::bigint = place"))
+                .containsExactly("2000000");
     }
 
     @ParameterizedTest

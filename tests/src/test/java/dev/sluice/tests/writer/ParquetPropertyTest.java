@@ -20,6 +20,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -116,11 +117,13 @@ class ParquetPropertyTest {
     private static void checkStatistics(Path file, RandomTable table, int rowsBefore) throws IOException {
         try (ParquetFileReader reader = StrictParquet.open(file)) {
             int first = rowsBefore;
+            boolean indexed = startsWithSeveralPages(reader);
             for (BlockMetaData group : reader.getRowGroups()) {
                 int end = first + (int) group.getRowCount();
                 for (int i = 0; i < table.fields.size(); i++) {
                     checkChunk(
                             reader,
+                            indexed,
                             group.getColumns().get(i),
                             table.fields.get(i).type(),
                             table.cells.get(i).subList(first, end));
@@ -130,8 +133,22 @@ class ParquetPropertyTest {
         }
     }
 
+    /** Whether a column of the first row group has more than one page, which is when an object has page indexes. */
+    private static boolean startsWithSeveralPages(ParquetFileReader reader) throws IOException {
+        try (PageReadStore group = reader.readNextRowGroup()) {
+            return group != null
+                    && reader.getFileMetaData().getSchema().getColumns().stream()
+                            .map(group::getPageReader)
+                            .anyMatch(pages -> pages.readPage().getValueCount() < pages.getTotalValueCount());
+        }
+    }
+
     private static void checkChunk(
-            ParquetFileReader reader, ColumnChunkMetaData chunk, ColumnType type, List<List<Object>> cells)
+            ParquetFileReader reader,
+            boolean indexed,
+            ColumnChunkMetaData chunk,
+            ColumnType type,
+            List<List<Object>> cells)
             throws IOException {
         Statistics<?> statistics = chunk.getStatistics();
         List<Object> values = values(cells);
@@ -146,9 +163,7 @@ class ParquetPropertyTest {
         }
         ColumnIndex index = reader.readColumnIndex(chunk);
         OffsetIndex offsets = reader.readOffsetIndex(chunk);
-        if (reader.readOffsetIndex(reader.getRowGroups().get(0).getColumns().get(0)) == null) {
-            // An object has page indexes in every group or in none, and may lack them only if its first is short.
-            assertThat(reader.getRowGroups().get(0).getRowCount()).isLessThan(70_000);
+        if (!indexed) {
             assertThat(offsets).isNull();
             return;
         }

@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -31,7 +32,7 @@ final class Archive {
     private final Source source;
     private final Members.Visitor visitor;
     private final long limit;
-    private long expanded;
+    private final AtomicLong expanded = new AtomicLong();
 
     Archive(Source source, InputSpec settings, Members.Visitor visitor) {
         this.source = source;
@@ -138,8 +139,7 @@ final class Archive {
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
                 int count = unpacking(() -> content.read(into, offset, length));
-                expanded += Math.max(0, count);
-                if (expanded > limit) {
+                if (expanded.addAndGet(Math.max(0, count)) > limit) {
                     throw new BadDataException("the archive expands to more than " + limit
                             + " bytes; raise 'maxDecompressedBytes' if that is expected");
                 }

@@ -34,7 +34,7 @@ public record Decoding(Member member, Charset charset, int markLength) {
     /**
      * The content as UTF-8, without its mark. Content that is UTF-8 already is passed on unchecked, since its reader looks
      * at every byte anyway. Any other is transcoded strictly as one stream, so call this once and release what is done
-     * with. The result needs no closing.
+     * with. The result needs no closing: any loading ahead ends when the member is closed.
      */
     public Bytes utf8() {
         return charset.equals(UTF_8) ? inPlace() : new StreamBytes(new Transcoder(this));

@@ -7,6 +7,8 @@ import java.nio.channels.ClosedChannelException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +27,11 @@ public final class StreamBytes implements Bytes {
     private final InputStream stream;
     private final Map<Long, FutureTask<byte[]>> blocks = new HashMap<>();
 
-    /** The readers load the first blocks, and this the rest, in order. */
+    /** The readers load the first blocks, and this the rest. */
     private final Executor loader = Workers.pool(1);
+
+    /** A pool whose thread has just timed out can start two tasks out of order, so the order is kept here. */
+    private final Queue<FutureTask<byte[]>> waiting = new ConcurrentLinkedQueue<>();
 
     /** Both counts are guarded by {@link #blocks}. */
     private long ordered;
@@ -71,12 +76,17 @@ public final class StreamBytes implements Bytes {
 
     private void order() {
         FutureTask<byte[]> block = new FutureTask<>(this::next);
+        waiting.add(block);
         blocks.put(ordered, block);
         if (ordered++ <= LONG_BLOCKS) {
-            block.run();
+            loadWaiting();
         } else {
-            loader.execute(block);
+            loader.execute(this::loadWaiting);
         }
+    }
+
+    private synchronized void loadWaiting() {
+        waiting.remove().run();
     }
 
     /** The next block, which is empty after the end. A failure is kept: it must never pass for the end. */

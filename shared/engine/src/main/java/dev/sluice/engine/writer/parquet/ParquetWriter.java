@@ -19,7 +19,7 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
-/** Writes one Parquet object. Each row group is followed by its page indexes, so only the footer waits in memory. */
+/** Writes one Parquet object. Each row group is followed by any page indexes, so only the footer waits in memory. */
 final class ParquetWriter implements TableFormat.Writer<ParquetFormat.Group> {
     private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
     private static final int CHUNK_METADATA_BYTES = 700;
