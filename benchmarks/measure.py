@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -34,6 +35,12 @@ class Run:
 
 
 def sql(query: str) -> list:
+    """Runs in a process of its own, since a contender's peak memory starts at that of the process that starts it."""
+    with ProcessPoolExecutor(1) as child:
+        return child.submit(queried, query).result()
+
+
+def queried(query: str) -> list:
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as db:
         return db.execute(query).fetchall()
 
