@@ -26,6 +26,9 @@ final class MultipartUpload extends Upload {
     /** A part goes once it has this much; S3 wants 5 MiB in all but the last. */
     private static final int PART_BYTES = 6 << 20;
 
+    /** Every request has a cost, so a large object's parts grow to this where the heap has room. */
+    private static final long LARGEST_PART = Math.min(24 << 20, Runtime.getRuntime().maxMemory() / 64);
+
     private static final int PARTS_IN_FLIGHT = 2;
     private static final int FIRST_BLOCK = 1 << 12;
     private static final int LARGEST_BLOCK = 1 << 18;
@@ -67,7 +70,7 @@ final class MultipartUpload extends Upload {
     public void write(byte[] bytes, int offset, int length) throws IOException {
         for (int done = 0; done < length; ) {
             if (blocks.isEmpty() || !blocks.get(blocks.size() - 1).hasRemaining()) {
-                if (buffered >= PART_BYTES) {
+                if (buffered >= Math.max(PART_BYTES, Math.min(LARGEST_PART, size / 8))) {
                     send();
                 }
                 blocks.add(
