@@ -27,7 +27,8 @@ final class MultipartUpload extends Upload {
     private static final int PART_BYTES = 6 << 20;
 
     /** Every request has a cost, so a large object's parts grow to this where the heap has room. */
-    private static final long LARGEST_PART = Math.min(24 << 20, Runtime.getRuntime().maxMemory() / 64);
+    private static final long LARGEST_PART =
+            Math.min(24 << 20, Runtime.getRuntime().maxMemory() / 64);
 
     private static final int PARTS_IN_FLIGHT = 2;
     private static final int FIRST_BLOCK = 1 << 12;
