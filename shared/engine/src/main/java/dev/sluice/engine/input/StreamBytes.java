@@ -11,6 +11,9 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +30,11 @@ public final class StreamBytes implements Bytes {
     private final InputStream stream;
     private final Map<Long, FutureTask<byte[]>> blocks = new HashMap<>();
 
-    /** The readers load the first blocks, and this the rest. */
-    private final Executor loader = Workers.pool(1);
+    /** The readers load the first blocks, and this the rest. Its thread ends when idle, since not every stream is closed. */
+    private final Executor loader = new ThreadPoolExecutor(
+            0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Workers.daemons("sluice-loader"));
 
-    /** A pool whose thread has just timed out can start two tasks out of order, so the order is kept here. */
+    /** A pool whose thread comes and goes does not promise to start tasks in order, so the order is kept here. */
     private final Queue<FutureTask<byte[]>> waiting = new ConcurrentLinkedQueue<>();
 
     /** Both counts are guarded by {@link #blocks}. */

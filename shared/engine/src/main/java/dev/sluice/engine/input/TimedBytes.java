@@ -1,5 +1,6 @@
 package dev.sluice.engine.input;
 
+import dev.sluice.engine.piece.Workers;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.concurrent.ExecutionException;
@@ -12,11 +13,7 @@ import java.util.concurrent.TimeoutException;
 final class TimedBytes implements Bytes {
     private final Bytes bytes;
     private final int seconds;
-    private final ExecutorService readers = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "sluice-read");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService readers = Executors.newCachedThreadPool(Workers.daemons("sluice-read"));
     private volatile boolean stalled;
 
     TimedBytes(Bytes bytes, int seconds) {

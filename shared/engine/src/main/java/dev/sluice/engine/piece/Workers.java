@@ -6,10 +6,9 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The threads of one run. With one thread, a task runs in the caller when its result is asked for. */
@@ -29,7 +28,7 @@ public final class Workers implements AutoCloseable {
         FutureTask<T> task = new FutureTask<>(work);
         if (threads > 1) {
             if (pool == null) {
-                pool = pool(threads);
+                pool = Executors.newFixedThreadPool(threads, daemons("sluice-worker"));
             }
             pool.execute(task);
         }
@@ -44,16 +43,13 @@ public final class Workers implements AutoCloseable {
         return resultOf(task);
     }
 
-    /** Threads that start on demand, end when idle and do not keep the process alive. */
-    public static ExecutorService pool(int threads) {
-        ThreadPoolExecutor pool =
-                new ThreadPoolExecutor(threads, threads, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), runnable -> {
-                    Thread thread = new Thread(runnable, "sluice-worker");
-                    thread.setDaemon(true);
-                    return thread;
-                });
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
+    /** Makes threads that do not keep the process alive. */
+    public static ThreadFactory daemons(String name) {
+        return runnable -> {
+            Thread thread = new Thread(runnable, name);
+            thread.setDaemon(true);
+            return thread;
+        };
     }
 
     /** The same as {@link #await}, for a task that another thread is sure to run. */

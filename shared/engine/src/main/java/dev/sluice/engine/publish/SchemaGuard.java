@@ -39,16 +39,15 @@ final class SchemaGuard {
     /** Refuses a schema that contradicts other sources' rows, unless they are about to be rebuilt. */
     void check(Dataset dataset, boolean rebuilding) throws IOException {
         if (!found.holdsJust(dataset)) {
-            checked(dataset, rebuilding);
+            checked(PublishedSchema.of(dataset), rebuilding);
         }
     }
 
-    /** Gives the published schema that the dataset's has been checked against, if there is one. */
-    private @Nullable PublishedSchema checked(Dataset dataset, boolean rebuilding) throws IOException {
+    /** Gives the published schema that this one has been checked against, if there is one. */
+    private @Nullable PublishedSchema checked(PublishedSchema schema, boolean rebuilding) throws IOException {
         while (true) {
             PublishedSchema before = found.schema();
-            Optional<String> conflict =
-                    before == null ? Optional.empty() : conflict(PublishedSchema.of(dataset), before, rebuilding);
+            Optional<String> conflict = before == null ? Optional.empty() : conflict(schema, before, rebuilding);
             if (conflict.isEmpty() || !othersHaveRows()) {
                 return before;
             }
@@ -63,8 +62,9 @@ final class SchemaGuard {
     /** Checks a schema and makes it the published one. If another run does so first, its feed may be the newer one. */
     void adopt(Dataset dataset, boolean rebuilding, Publication.Check stillCurrent) throws IOException {
         while (!found.holdsJust(dataset)) {
-            PublishedSchema before = checked(dataset, rebuilding);
-            PublishedSchema merged = before == null ? null : merged(PublishedSchema.of(dataset), before);
+            PublishedSchema schema = PublishedSchema.of(dataset);
+            PublishedSchema before = checked(schema, rebuilding);
+            PublishedSchema merged = before != null && change(schema, before).isEmpty() ? schema.after(before) : null;
             if (merged != null && merged.equals(before)) {
                 return;
             }
@@ -82,11 +82,6 @@ final class SchemaGuard {
                 stillCurrent.run();
             }
         }
-    }
-
-    /** Null if the schema does not fit the one before. */
-    private @Nullable PublishedSchema merged(PublishedSchema schema, PublishedSchema before) throws IOException {
-        return change(schema, before).isEmpty() ? schema.after(before) : null;
     }
 
     private Optional<String> conflict(PublishedSchema schema, PublishedSchema before, boolean rebuilding)

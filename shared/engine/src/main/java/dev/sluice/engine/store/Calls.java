@@ -36,11 +36,7 @@ public final class Calls {
     }
 
     private static final class Threads {
-        static final ExecutorService POOL = Executors.newCachedThreadPool(runnable -> {
-            Thread thread = new Thread(runnable, "sluice-store");
-            thread.setDaemon(true);
-            return thread;
-        });
+        static final ExecutorService POOL = Executors.newCachedThreadPool(Workers.daemons("sluice-store"));
     }
 
     public static <T> Pending<T> start(Store store, Call<T> call) {
