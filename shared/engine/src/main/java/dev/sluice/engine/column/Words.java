@@ -13,6 +13,9 @@ public final class Words {
     static final int SHORT = 2 * Long.BYTES;
 
     public static final long HIGH_BITS = 0x8080808080808080L;
+    /** Multiplying by this spreads a word's bits over the product's top, for a hash. */
+    public static final long MIX = 0x9E3779B97F4A7C15L;
+
     private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);

@@ -49,7 +49,7 @@ final class ColumnConverter {
         if (gathered.present.isEmpty()) {
             return Column.allNull(plan.type());
         }
-        Values values = Values.of(plan.type(), gathered.count, gathered.bytes);
+        Values values = gathered.room(plan.type());
         int[] listSizes = repeated ? new int[slices.rows] : null;
         for (int i = 0; listSizes != null && i < gathered.count; i++) {
             listSizes[gathered.rows[i]]++;
@@ -101,7 +101,7 @@ final class ColumnConverter {
             throw new BadDataException(
                     "column " + plan.name() + ": " + fault(value, text).message());
         }
-        Values values = Values.of(plan.type(), 1, one.bytes);
+        Values values = Values.of(plan.type(), 1, slices.arena.size());
         return append(value, values) ? Column.constant(values, rows) : Column.allNull(plan.type());
     }
 

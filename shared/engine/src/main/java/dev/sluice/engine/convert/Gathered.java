@@ -1,5 +1,7 @@
 package dev.sluice.engine.convert;
 
+import dev.sluice.engine.column.ColumnType;
+import dev.sluice.engine.column.Values;
 import dev.sluice.engine.column.Words;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -12,14 +14,12 @@ final class Gathered {
     int[] rows = new int[0];
 
     int count;
-    int bytes;
     BitSet present = new BitSet();
     private int[] ordinals = new int[0];
 
     /** Gathers a field; with {@code nullAsEmpty}, a null counts as an empty value. */
     void gather(Slices slices, int field, boolean repeated, boolean nullAsEmpty) {
         count = 0;
-        bytes = 0;
         present = new BitSet(slices.rows);
         reserve(slices.rows);
         if (repeated) {
@@ -41,43 +41,49 @@ final class Gathered {
     private void gatherPresent(Slices slices, int field) {
         count = slices.rows;
         System.arraycopy(slices.bounds, slices.cell(0, field), bounds, 0, 2 * count);
-        if (sumLengths()) {
-            System.arraycopy(ordinals, 0, rows, 0, count);
-        } else {
+        if (hasNulls()) {
             dropNulls();
+        } else {
+            System.arraycopy(ordinals, 0, rows, 0, count);
         }
     }
 
-    /** Returns whether no value is null. */
-    private boolean sumLengths() {
+    /** Empty values with room for these. */
+    Values room(ColumnType type) {
+        return Values.of(type, count, type.isBinary() ? bytes() : 0);
+    }
+
+    private int bytes() {
         int[] ranges = bounds;
-        int starts = 0;
         int total = 0;
         for (int at = 0, end = 2 * count; at < end; at += 2) {
-            starts |= ranges[at];
             total += ranges[at + 1] - ranges[at];
         }
-        bytes = total;
-        return starts >= 0;
+        return total;
+    }
+
+    private boolean hasNulls() {
+        int[] ranges = bounds;
+        int starts = 0;
+        for (int at = 0, end = 2 * count; at < end; at += 2) {
+            starts |= ranges[at];
+        }
+        return starts < 0;
     }
 
     private void dropNulls() {
         int[] ranges = bounds;
         int[] keptRows = rows;
         int found = 0;
-        int total = 0;
         for (int row = 0, rowCount = count; row < rowCount; row++) {
             int from = ranges[2 * row];
             int to = ranges[2 * row + 1];
-            int mask = ~from >> 31;
             ranges[2 * found] = from;
             ranges[2 * found + 1] = to;
             keptRows[found] = row;
-            total += (to - from) & mask;
-            found -= mask;
+            found += ~from >>> 31;
         }
         count = found;
-        bytes = total;
     }
 
     private static BitSet setOf(int[] members, int count, int limit) {
@@ -114,7 +120,6 @@ final class Gathered {
         bounds[2 * count] = from;
         bounds[2 * count + 1] = to;
         rows[count++] = row;
-        bytes += to - from;
     }
 
     private void reserve(int values) {

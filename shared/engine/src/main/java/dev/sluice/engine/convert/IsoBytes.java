@@ -3,6 +3,7 @@ package dev.sluice.engine.convert;
 import dev.sluice.engine.column.Words;
 import java.time.Month;
 import java.time.Year;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the commonest ISO 8601 forms straight from bytes. */
 final class IsoBytes {
@@ -14,6 +15,15 @@ final class IsoBytes {
     private static final int FIRST_YEAR = 1900;
     /** The first day of each month of the two centuries that nearly all dates lie in. */
     private static final int[] MONTH_STARTS = new int[200 * 12 + 1];
+
+    private static final int MET_BITS = 13;
+    /** Threads share this without a lock: at worst, one works a month out again. */
+    private static final @Nullable MetMonth[] MET = new MetMonth[1 << MET_BITS];
+
+    private static final MetMonth NO_MONTH = new MetMonth(0, 0, 0);
+
+    /** A month that a date has named, by its text {@code yyyy-MM-}. */
+    private record MetMonth(long text, int start, int days) {}
 
     static {
         for (Month month : Month.values()) {
@@ -28,18 +38,34 @@ final class IsoBytes {
 
     /** Days since 1970 of yyyy-MM-dd. */
     static long date(byte[] data, int at) {
-        long head = Words.getLong(data, at);
-        long digits = (head & 0xFFFFFFFFL)
-                | ((head >>> 8) & 0xFFFF00000000L)
-                | (Words.getLong(data, at + 2) & 0xFFFF000000000000L);
-        digits ^= 0x3030303030303030L;
-        long faults = Digits.aboveNine(digits);
-        if ((faults | (head & 0xFF0000FF00000000L) ^ 0x2D00002D00000000L) != 0) {
-            return IRREGULAR;
+        long text = Words.getLong(data, at);
+        MetMonth month = MET[slot(text)];
+        if (month == null || month.text != text) {
+            month = meet(text);
+        }
+        int units = data[at + 9] - '0';
+        int days = (data[at + 8] - '0') * 10 + units - 1;
+        return units < 0 || units > 9 || days < 0 || days >= month.days ? IRREGULAR : month.start + days;
+    }
+
+    private static int slot(long text) {
+        return (int) (text * Words.MIX >>> Long.SIZE - MET_BITS);
+    }
+
+    private static MetMonth meet(long text) {
+        long digits = text ^ 0x2D30302D30303030L;
+        // Each byte may be at most 9, 9, 9, 9, 0, 1, 9, 0.
+        if ((((digits + 0x7F767E7F76767676L) | digits) & Words.HIGH_BITS) != 0) {
+            return NO_MONTH;
         }
         long pairs = digits * 10 + (digits >>> 8);
         int year = ((int) pairs & 0xFF) * 100 + ((int) pairs >>> 16 & 0xFF);
-        return epochDay(year, (int) (pairs >>> 32) & 0xFF, (int) (pairs >>> 48) & 0xFF);
+        int month = (int) (pairs >>> 40) & 0xFF;
+        long start = epochDay(year, month, 1);
+        if (start == IRREGULAR) {
+            return NO_MONTH;
+        }
+        return MET[slot(text)] = new MetMonth(text, (int) start, Month.of(month).length(Year.isLeap(year)));
     }
 
     static long epochDay(int year, int month, int day) {

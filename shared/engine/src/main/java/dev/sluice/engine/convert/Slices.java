@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Slices {
     public static final int NULL = -1;
     private static final int LINE_INTS = 16;
-    private static final int CELLS = 1 << 14;
+    private static final int CELLS = 1 << 16;
     private static final int MOST_CELLS = 1 << 18;
 
     public final Arena arena;
@@ -41,10 +41,6 @@ public final class Slices {
         String decode(Arena arena, int from, int to);
     }
 
-    public Slices(Arena arena, int width) {
-        this(arena, width, capacity(Math.max(1, width)));
-    }
-
     public Slices(Arena arena, int width, int capacity) {
         this.arena = arena;
         this.width = width;
@@ -56,12 +52,13 @@ public final class Slices {
     }
 
     /**
-     * As many rows as stay in the processor's cache. A wide table gets more, since every batch has a cost for each
-     * column, which a few rows do not repay.
+     * How many rows suit one of several tables that are filled side by side: as many as stay in the processor's cache. A
+     * wide table gets more, since every batch has a cost for each column, which a few rows do not repay.
      */
-    private static int capacity(int width) {
-        int worthwhile = Math.max(16, Math.min(256, MOST_CELLS / width));
-        return Math.max(worthwhile, Math.min(2048, CELLS / width));
+    public static int capacity(int width, int tables) {
+        int columns = Math.max(1, width);
+        int worthwhile = Math.max(16, Math.min(256, MOST_CELLS / columns));
+        return Math.max(worthwhile, Math.min(8192, CELLS / columns) / tables);
     }
 
     /** Says which field here, or -1, holds each field of the table's plan. By default they are in the plan's order. */

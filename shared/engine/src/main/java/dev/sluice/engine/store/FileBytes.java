@@ -10,6 +10,9 @@ import java.util.zip.CRC32;
 
 /** One version of a local file. */
 final class FileBytes implements Bytes {
+    /** The JDK copies through a buffer as long as the read, which this keeps in the processor's cache. */
+    private static final int STEP = 1 << 17;
+
     private final Path path;
     private final long size;
     private final FileChannel channel;
@@ -23,13 +26,13 @@ final class FileBytes implements Bytes {
     @Override
     public int read(long position, byte[] into, int offset, int length) throws IOException {
         int wanted = (int) Math.max(0, Math.min(length, size - position));
-        ByteBuffer buffer = ByteBuffer.wrap(into, wanted == 0 ? 0 : offset, wanted);
-        for (long at = position; buffer.hasRemaining(); ) {
-            int count = channel.read(buffer, at);
+        for (int done = 0; done < wanted; ) {
+            int count =
+                    channel.read(ByteBuffer.wrap(into, offset + done, Math.min(STEP, wanted - done)), position + done);
             if (count < 0) {
                 throw new ConflictException(path + " changed while it was being read");
             }
-            at += count;
+            done += count;
         }
         return wanted;
     }

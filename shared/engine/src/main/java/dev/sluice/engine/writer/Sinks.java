@@ -21,7 +21,10 @@ import java.util.function.IntFunction;
  * Closing without {@link #finish} throws all of it away.
  */
 public final class Sinks implements Closeable {
+    /** A table's first groups are of this size, so that encoding starts early. Later ones are twice as large. */
     private static final long GROUP_BYTES = 16 << 20;
+
+    private static final int FIRST_GROUPS = 2;
     /** A wide table's groups are larger, since each column's dictionary and metadata must be paid for in each. */
     private static final long COLUMN_BYTES = 48 << 10;
 
@@ -65,7 +68,9 @@ public final class Sinks implements Closeable {
         long bytes = batch.retainedBytes();
         sink.add(batch, bytes);
         held += bytes;
-        long groupBytes = Math.max(GROUP_BYTES, COLUMN_BYTES * batch.columns().size());
+        long groupBytes = Math.max(
+                (sink.groups() < FIRST_GROUPS ? 1 : 2) * GROUP_BYTES,
+                COLUMN_BYTES * batch.columns().size());
         if (sink.pendingBytes() >= Math.min(groupBytes, budget / 4)) {
             encodings.add(sink.encodePending(workers));
         }

@@ -26,6 +26,7 @@ public final class TableSink<G> {
     private List<Batch> pending = new ArrayList<>();
     private long pendingBytes;
     private long rows;
+    private int groups;
     private @Nullable Part<G> part;
 
     private record Part<G>(Upload upload, Counter counter, TableFormat.Writer<G> writer) {}
@@ -53,6 +54,10 @@ public final class TableSink<G> {
         return List.copyOf(parts);
     }
 
+    int groups() {
+        return groups;
+    }
+
     long pendingBytes() {
         return pendingBytes;
     }
@@ -72,6 +77,7 @@ public final class TableSink<G> {
         Encoding<G> encoding = new Encoding<>(this, workers.submit(() -> encode(batches)), pendingBytes);
         pending = new ArrayList<>();
         pendingBytes = 0;
+        groups++;
         return encoding;
     }
 

@@ -87,28 +87,25 @@ final class DelimitedRows extends RegularRows {
         int emptyPlain = rows.emptyPlain;
         int next = cell;
         int from = fieldStart;
-        int base = start;
-        long marks = Landmarks.from(bits, base);
-        for (int taken = 1; ; taken++) {
+        for (int base = start; ; base = from) {
+            long marks = Landmarks.from(bits, base);
             while (marks == 0) {
                 base += Landmarks.SPAN;
                 marks = Landmarks.from(bits, base);
             }
-            int at = base + Long.numberOfTrailingZeros(marks);
-            if (data[at] != delimiter || next == lastCell) {
-                cell = next;
-                fieldStart = from;
-                return at;
-            }
-            marks &= marks - 1;
-            bounds[next + 1] = at;
-            bounds[next] = Slices.start(from, at, emptyPlain);
-            from = at + 1;
-            next += stride;
             // Marks that are renewed at fixed fields seldom run out at others, which the processor cannot foresee.
-            if ((taken & 3) == 0) {
-                base = from;
-                marks = Landmarks.from(bits, base);
+            for (int taken = 0; taken < 4 && marks != 0; taken++) {
+                int at = base + Long.numberOfTrailingZeros(marks);
+                if (data[at] != delimiter || next == lastCell) {
+                    cell = next;
+                    fieldStart = from;
+                    return at;
+                }
+                marks &= marks - 1;
+                bounds[next + 1] = at;
+                bounds[next] = Slices.start(from, at, emptyPlain);
+                from = at + 1;
+                next += stride;
             }
         }
     }

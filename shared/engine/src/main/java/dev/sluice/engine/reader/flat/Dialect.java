@@ -1,6 +1,7 @@
 package dev.sluice.engine.reader.flat;
 
 import dev.sluice.engine.column.Arena;
+import dev.sluice.engine.column.Words;
 import dev.sluice.engine.feed.DelimitedSpec;
 import dev.sluice.engine.feed.FlatColumnSpec;
 import java.util.Arrays;
@@ -74,8 +75,18 @@ final class Dialect {
         int size = arena.size();
         int from = bounds[at];
         bounds[at] = size;
+        long quotes = Words.repeat(inQuotes ? quote[0] : escape);
+        long escapes = escape == NONE ? quotes : Words.repeat(escape);
         while (from < to) {
-            if (data[from] == escape && from + 1 < to && isEscapable(data[from + 1])) {
+            long word = Words.getLong(data, from);
+            long found = (Window.zeros(word ^ quotes) | Window.zeros(word ^ escapes)) & Words.HIGH_BITS;
+            int plain = Math.min(to - from, Long.numberOfTrailingZeros(found) >>> 3);
+            if (plain > 0) {
+                Words.putLong(data, size, word);
+                size += plain;
+                from += plain;
+                continue;
+            } else if (data[from] == escape && from + 1 < to && isEscapable(data[from + 1])) {
                 from++;
             } else if (inQuotes
                     && data[from] == quote[0]

@@ -1,6 +1,9 @@
 package dev.sluice.engine.reader.flat;
 
 import dev.sluice.engine.column.Words;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 
 /**
@@ -12,12 +15,14 @@ final class Landmarks {
     static final int SPAN = 56;
 
     private static final long ABOVE_SPACE = Words.repeat(' ' + 1);
-    private static final int STRETCH = 1 << 12;
+    /** How many words are marked at a time. They stay in the processor's nearest cache. */
+    private static final int STRETCH = 1 << 10;
 
     private final long delimiters;
     /** Turns the quote into a space and leaves control characters below it, so that one comparison finds them all. */
     private final long swap;
 
+    private final long[] words = new long[STRETCH];
     private byte[] bits = new byte[0];
     private int marked;
     private int opening = -1;
@@ -44,9 +49,13 @@ final class Landmarks {
             bits = Arrays.copyOf(bits, window.data().length / Byte.SIZE + Words.PADDING);
         }
         int last = size / Byte.SIZE;
-        // Short calls get the loop compiled sooner than one long one would.
+        LongBuffer source =
+                ByteBuffer.wrap(window.data()).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
         for (int word = Math.min(marked, size) / Byte.SIZE; word <= last; word += STRETCH) {
-            mark(window.data(), bits, word, Math.min(last + 1, word + STRETCH));
+            int count = Math.min(last + 1 - word, STRETCH);
+            source.get(word, words, 0, count);
+            mark(words, count, delimiters, swap);
+            narrow(words, count, bits, word);
         }
         Words.putLong(bits, last, bits[last] & ((1 << size % Byte.SIZE) - 1) | 1 << size % Byte.SIZE);
         marked = size;
@@ -58,13 +67,23 @@ final class Landmarks {
         return (Words.getLong(bits, position >>> 3) >>> (position & 7)) & ((1L << SPAN) - 1);
     }
 
-    private void mark(byte[] data, byte[] into, int from, int to) {
-        long delimiter = delimiters;
-        long swapped = swap;
-        for (int i = from; i < to; i++) {
-            long word = Words.getLong(data, i * Long.BYTES);
-            long found = Window.zeros(word ^ delimiter) | ((word ^ swapped) - ABOVE_SPACE) & ~word;
-            into[i] = (byte) Words.highBits(found);
+    /**
+     * Turns each word into its eight bits. It is all shifts and sums on an array of longs, which the compiler makes into
+     * vector instructions; it does not for a multiplication, nor for words read from bytes.
+     */
+    private static void mark(long[] words, int count, long delimiters, long swap) {
+        for (int i = 0; i < count; i++) {
+            long word = words[i];
+            long found = (Window.zeros(word ^ delimiters) | ((word ^ swap) - ABOVE_SPACE) & ~word) & Words.HIGH_BITS;
+            found |= found << 7;
+            found |= found << 14;
+            words[i] = (found | found << 28) >>> 56;
+        }
+    }
+
+    private static void narrow(long[] words, int count, byte[] into, int at) {
+        for (int i = 0; i < count; i++) {
+            into[at + i] = (byte) words[i];
         }
     }
 }

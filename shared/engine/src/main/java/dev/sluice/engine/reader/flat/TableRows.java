@@ -53,7 +53,7 @@ final class TableRows {
         keepsEmptyRows =
                 emptyRows == null ? shape.width() == 1 || !shape.raw().isEmpty() : emptyRows == RowsSpec.EmptyRows.KEEP;
         int keys = shape.type().linked() ? 2 : 0;
-        slices = new Slices(arena, shape.width() + keys);
+        slices = new Slices(arena, shape.width() + keys, Slices.capacity(shape.width() + keys, file.shapes.size()));
         slices.bind(IntStream.concat(Arrays.stream(shape.binding()), IntStream.range(shape.width(), slices.width))
                 .toArray());
         slices.decodeRawWith(codec::show);

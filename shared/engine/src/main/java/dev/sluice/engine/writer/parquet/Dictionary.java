@@ -18,7 +18,6 @@ final class Dictionary implements AutoCloseable {
 
     private static final int LEAST_TRIAL = 256;
 
-    private static final long MIX = 0x9E3779B97F4A7C15L;
     /** At n + 8, a mask of a word's first n bytes, for n from -8 to 15. */
     private static final long[] MASKS = new long[24];
 
@@ -59,6 +58,8 @@ final class Dictionary implements AutoCloseable {
         held[1] = -1;
         keys = Spares.LONGS.take(longest);
         rests = Spares.LONGS.take(longest);
+        // A number is its own key, with nothing in its second word.
+        Arrays.fill(rests, 0, longest, 0);
         missed = Spares.INTS.take(longest);
     }
 
@@ -98,14 +99,26 @@ final class Dictionary implements AutoCloseable {
     }
 
     private boolean index(Values source, int[] indexes, int at) {
-        long[] firstWords = keys;
         if (source instanceof NumberValues numbers) {
-            firstWords = numbers.numbers();
-            Arrays.fill(rests, 0, source.count(), 0);
-        } else {
-            makeKeys((BinaryValues) source);
+            long[] words = numbers.numbers();
+            return indexMissed(source, words, indexKnownNumbers(words, source.count(), indexes, at), indexes, at);
         }
-        return indexMissed(source, firstWords, indexKnown(firstWords, source.count(), indexes, at), indexes, at);
+        makeKeys((BinaryValues) source);
+        return indexMissed(source, keys, indexKnownKeys(source.count(), indexes, at), indexes, at);
+    }
+
+    private int indexKnownNumbers(long[] numbers, int count, int[] indexes, int at) {
+        char[] table = slots;
+        int misses = 0;
+        for (int i = 0; i < count; i++) {
+            long key = numbers[i];
+            int found = table[slot(key, 0) & table.length - 1];
+            indexes[at + i] = found - 1;
+            if (held[2 * found] != key | found == 0) {
+                missed[misses++] = i;
+            }
+        }
+        return misses;
     }
 
     private void makeKeys(BinaryValues source) {
@@ -125,10 +138,10 @@ final class Dictionary implements AutoCloseable {
     }
 
     /** Indexes the values that the first probe settles, without a branch, and returns how many others it has listed. */
-    private int indexKnown(long[] firstWords, int count, int[] indexes, int at) {
+    private int indexKnownKeys(int count, int[] indexes, int at) {
         int misses = 0;
         for (int i = 0; i < count; i++) {
-            long key = firstWords[i];
+            long key = keys[i];
             long rest = rests[i];
             int found = slots[slot(key, rest)];
             long difference = held[2 * found] ^ key | held[2 * found + 1] ^ rest | rest >> 63;
@@ -189,7 +202,7 @@ final class Dictionary implements AutoCloseable {
     private static long hash(byte[] bytes, int from, int length) {
         long hash = Words.getLong(bytes, from + length - Long.BYTES);
         for (int word = 0; word < length - Long.BYTES; word += Long.BYTES) {
-            hash = Long.rotateLeft(hash * MIX, 29) ^ Words.getLong(bytes, from + word);
+            hash = Long.rotateLeft(hash * Words.MIX, 29) ^ Words.getLong(bytes, from + word);
         }
         return hash;
     }
@@ -201,7 +214,7 @@ final class Dictionary implements AutoCloseable {
     }
 
     private int slot(long key, long rest) {
-        return (int) ((Long.rotateLeft(key * MIX, 32) ^ rest) * MIX >>> shift);
+        return (int) ((Long.rotateLeft(key * Words.MIX, 32) ^ rest) * Words.MIX >>> shift);
     }
 
     private void grow() {
