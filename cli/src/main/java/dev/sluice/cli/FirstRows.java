@@ -173,10 +173,7 @@ final class FirstRows implements BatchSink {
     }
 
     private static boolean isNumber(Field field) {
-        return switch (field.type().kind()) {
-            case INT, LONG, FLOAT, DOUBLE, DECIMAL -> !field.repeated();
-            default -> false;
-        };
+        return field.type().isNumber() && !field.repeated();
     }
 
     private static String text(@Nullable Object cell) {

@@ -2,6 +2,7 @@ package dev.sluice.tests.values;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.infer.Inference;
@@ -150,6 +151,37 @@ class FlatInferenceTest {
         lake.run("{}", "a.csv", "a,b\n1,5\na,b\n2,6\nTotal,11\n");
         assertThat(lake.query("select a + b from {feed}")).containsExactly("6", "8");
         assertThat(lake.query("select _line from {!feed}")).containsExactly("3", "5");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '→', textBlock = """
+            town,n / Oslo,1 / Rome,2 / Total,3                 → 3 → PARTIAL
+            town,n / Oslo,1 / Rome,2 / "GRAND TOTAL",3 / , /   → 3 → PARTIAL
+            id,town,n / 7,Oslo,1 / 8,Rome,2 / ,Total,3         → 3 → PARTIAL
+            town,n / Total area,1 / Total,1                    → 1 → PARTIAL
+            sex,n / Total,3 / f,1 / m,2 / Total,9              → 15 → OK
+            firm,land,n / Shell,GB,1 / Total,FR,2              → 3 → OK
+            firm,n / Shell,1 / Total,2 / Eni,4                 → 7 → OK
+            firm,n / Total,2                                   → 2 → OK
+            """)
+    void aLastRowOfSumsIsARejectThoughItsLabelIsAmongText(String rows, String sum, Receipt.Status status)
+            throws IOException {
+        Receipt receipt = lake.run("{}", "a.csv", rows.replaceAll(" / ?", "\n") + "\n");
+        assertThat(lake.query("select sum(n) from {feed}")).containsExactly(sum);
+        assertThat(receipt.status()).isEqualTo(status);
+    }
+
+    @Test
+    void aRowOfSumsInALaterFileIsARejectUntilTheFeedSaysWhatItIs() throws IOException {
+        String summed = "town,n\n" + "Oslo,1\n".repeat(300_000) + "Total,300000\n";
+        lake.run("{}", "a.csv", "town,n\nOslo,1\n");
+        lake.run("{}", "a.csv", summed);
+        assertThat(lake.query("select _line, _message from {!feed}"))
+                .singleElement(STRING)
+                .contains("300002|", "'Total'", "skipFooter: 1", "or 0");
+        assertThat(lake.query("select sum(n) from {feed}")).containsExactly("300000");
+        lake.run("delimited: {skipFooter: 0}", "a.csv", summed);
+        assertThat(lake.query("select sum(n) from {feed}")).containsExactly("600000");
     }
 
     @Test

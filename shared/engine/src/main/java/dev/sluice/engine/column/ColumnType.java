@@ -106,6 +106,13 @@ public record ColumnType(Kind kind, int precision, int scale) implements Scalar 
         throw new IllegalArgumentException(Suggestions.forWord(SQL_NAMES.getOrDefault(word, word), known));
     }
 
+    public boolean isNumber() {
+        return switch (kind) {
+            case INT, LONG, FLOAT, DOUBLE, DECIMAL -> true;
+            default -> false;
+        };
+    }
+
     /** Whether values are held as bytes rather than as numbers. */
     public boolean isBinary() {
         return kind == Kind.STRING || kind == Kind.TIME || kind == Kind.BYTES || precision > LONG_PRECISION;

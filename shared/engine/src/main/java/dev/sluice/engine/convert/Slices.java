@@ -80,10 +80,12 @@ public final class Slices {
         return rows == capacity;
     }
 
-    /** Adds a row of nulls and returns its index. */
+    /** Adds a row of nulls, with no raw text, and returns its index. */
     public int addRow(long line) {
         setNulls(rows);
         lines[rows] = line;
+        raw[2 * rows] = 0;
+        raw[2 * rows + 1] = 0;
         return rows++;
     }
 

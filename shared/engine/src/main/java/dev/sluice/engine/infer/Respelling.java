@@ -61,7 +61,7 @@ public final class Respelling {
         return column.origin() instanceof Origin.Slice
                 && column.spelling().isExact()
                 && column.spelling().locale() == null
-                && (isNumber(column.type())
+                && (column.type().isNumber()
                         ? declared.decimalMark() == null && declared.groupingMark() == null && declared.parse() == null
                         : isDate(column.type()) && declared.format().isEmpty() && declared.parse() == null);
     }
@@ -105,8 +105,8 @@ public final class Respelling {
 
     private static ColumnPlan spelledAs(ColumnPlan column, InferredType found, Conventions file) {
         Map<String, Object> settings = new HashMap<>();
-        if (isNumber(column.type())) {
-            if (isNumber(found.type())) {
+        if (column.type().isNumber()) {
+            if (found.type().isNumber()) {
                 settings.putAll(found.spelling());
                 settings.remove("nullWords");
                 settings.remove(GROUPING_MARK, "");
@@ -139,7 +139,7 @@ public final class Respelling {
         if (!isOpposite(pinned, other)) {
             return;
         }
-        boolean number = isNumber(pinned.type());
+        boolean number = pinned.type().isNumber();
         Predicate<String> twofold = reader(pinned).and(reader(other));
         for (String value : values) {
             if (twofold.test(value) && (!number || value.contains(".") || value.contains(","))) {
@@ -154,7 +154,7 @@ public final class Respelling {
 
     /** Whether one text can have another meaning in each. */
     private static boolean isOpposite(ColumnPlan pinned, ColumnPlan other) {
-        return isNumber(pinned.type())
+        return pinned.type().isNumber()
                 ? !mark(pinned).equals(mark(other))
                 : isOrdered(pinned) && isOrdered(other) && !pattern(pinned).equals(pattern(other));
     }
@@ -187,13 +187,6 @@ public final class Respelling {
             return dates == null
                     ? numbers.read(data, 0, text.length, new Numeral())
                     : dates.read(data, 0, text.length, new Moment());
-        };
-    }
-
-    static boolean isNumber(ColumnType type) {
-        return switch (type.kind()) {
-            case LONG, DECIMAL, DOUBLE -> true;
-            default -> false;
         };
     }
 

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.engine.column.Words;
 import dev.sluice.engine.convert.Fault;
 import dev.sluice.engine.convert.Slices;
-import dev.sluice.engine.convert.WordSet;
 import dev.sluice.engine.reader.flat.FlatScan;
+import dev.sluice.engine.reader.flat.TotalRow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,10 +17,6 @@ final class RowEvidence implements FlatScan.Observer {
     private static final int MAX_ESCAPED = 50;
     private static final int MAX_ESCAPED_BYTES = 1 << 14;
     private static final int REGULAR_SHORT_ROWS = 3;
-
-    /** What a spreadsheet writes at the start of its row of sums. That is not data, so it must not make a column text. */
-    private static final WordSet TOTALS = WordSet.anyCase(
-            List.of("total", "total:", "totals", "grand total", "subtotal", "summe", "gesamt", "totale", "totaal"));
 
     private static final long BACKSLASHES = Words.repeat('\\');
 
@@ -74,7 +70,7 @@ final class RowEvidence implements FlatScan.Observer {
                     && fields[0] == 0
                     && bounds[at] >= 0
                     && data[bounds[at]] > '9'
-                    && TOTALS.contains(data, bounds[at], bounds[at + 1]);
+                    && TotalRow.LABELS.contains(data, bounds[at], bounds[at + 1]);
             if (faults[row] == null && !endsWithTotal && !isHeader(data, bounds, at, fields)) {
                 continue;
             }

@@ -210,7 +210,7 @@ public final class TypeEvidence {
                 .mapToObj(Candidates.NULL_WORDS::get)
                 .toList());
         if (words.removeAll(Candidates.NOT_A_NUMBER)) {
-            boolean fits = Respelling.isNumber(found.type())
+            boolean fits = found.type().isNumber()
                     && Arrays.stream(numbers).allMatch(number -> !number.isPossible() || number.fitsDouble());
             found = fits ? new InferredType(ColumnType.DOUBLE, found.spelling(), "double") : InferredType.TEXT;
         }

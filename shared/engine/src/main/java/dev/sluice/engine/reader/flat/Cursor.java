@@ -67,7 +67,9 @@ final class Cursor {
                 lines += scanner.lines;
             }
         }
-        tables.forEach(rows -> rows.flush(destination));
+        for (TableRows rows : tables) {
+            flush(rows, destination);
+        }
         if (window.has(at)) {
             return new Piece(new Cut(from.offset() + at, lineage.context()), lines, totals.seam());
         }
@@ -75,7 +77,7 @@ final class Cursor {
         return new Piece(null, lines, totals.seam());
     }
 
-    private void take(long line, Lineage lineage, PieceTotals totals, Destination destination) {
+    private void take(long line, Lineage lineage, PieceTotals totals, Destination destination) throws IOException {
         Shape shape = scanner.isComment ? null : scanner.shape();
         if (isSkipped(shape)) {
             destination.tally().add(Tally.Count.SKIPPED_LINES, scanner.lines);
@@ -121,7 +123,7 @@ final class Cursor {
     }
 
     /** A record of no type has no table of its own, so the first table's error object keeps it. */
-    private void takeUnknown(long line, Destination destination) {
+    private void takeUnknown(long line, Destination destination) throws IOException {
         String problem = "the record matches none of the feed's record types";
         switch (file.format.spec().unknownOrDefault()) {
             case IGNORE -> destination.tally().add(Tally.Count.IGNORED, 1);
@@ -141,10 +143,15 @@ final class Cursor {
         }
     }
 
-    private static void flushIfFull(TableRows rows, Destination destination) {
+    private void flushIfFull(TableRows rows, Destination destination) throws IOException {
         if (rows.slices.isFull()) {
-            rows.flush(destination);
+            flush(rows, destination);
         }
+    }
+
+    private void flush(TableRows rows, Destination destination) throws IOException {
+        TotalRow.reject(file, window, rows, destination);
+        rows.flush(destination);
     }
 
     /**
