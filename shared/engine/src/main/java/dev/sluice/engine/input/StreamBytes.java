@@ -1,5 +1,6 @@
 package dev.sluice.engine.input;
 
+import dev.sluice.engine.column.Spares;
 import dev.sluice.engine.piece.Workers;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,13 +53,16 @@ public final class StreamBytes implements Bytes {
     public int read(long position, byte[] into, int offset, int length) throws IOException {
         int done = 0;
         while (done < length) {
-            byte[] block = block((position + done) / BLOCK);
+            long index = (position + done) / BLOCK;
+            byte[] block = block(index);
             int from = (int) ((position + done) % BLOCK);
-            int count = Math.min(length - done, block.length - from);
+            int count = Math.min(length - done, Math.min(BLOCK, block.length) - from);
             if (count <= 0) {
                 break;
             }
             System.arraycopy(block, from, into, offset + done, count);
+            // A block that was released meanwhile may already hold other bytes.
+            checkHeld(index);
             done += count;
         }
         return done;
@@ -67,15 +71,21 @@ public final class StreamBytes implements Bytes {
     private byte[] block(long index) throws IOException {
         FutureTask<byte[]> block;
         synchronized (blocks) {
-            if (index < released) {
-                throw new IOException("read behind the released part of a stream");
-            }
+            checkHeld(index);
             while (!ended && ordered <= index + (index > LONG_BLOCKS ? BLOCKS_AHEAD : 0)) {
                 order();
             }
             block = blocks.get(index);
         }
         return block != null ? Workers.resultOf(block) : next();
+    }
+
+    private void checkHeld(long index) throws IOException {
+        synchronized (blocks) {
+            if (index < released) {
+                throw new IOException("read behind the released part of a stream");
+            }
+        }
     }
 
     private void order() {
@@ -102,7 +112,7 @@ public final class StreamBytes implements Bytes {
             return new byte[0];
         }
         try {
-            byte[] block = new byte[BLOCK];
+            byte[] block = Spares.BYTES.take(BLOCK);
             int count = stream.readNBytes(block, 0, BLOCK);
             if (count < BLOCK) {
                 ended = true;
@@ -120,8 +130,20 @@ public final class StreamBytes implements Bytes {
     public void release(long position) {
         synchronized (blocks) {
             while (released < Math.min(position / BLOCK, ordered)) {
-                blocks.remove(released++);
+                recycle(blocks.remove(released++));
             }
+        }
+    }
+
+    /** Collecting blocks would stop every thread to copy those that are loaded ahead. */
+    private static void recycle(@Nullable FutureTask<byte[]> block) {
+        try {
+            if (block != null && block.isDone()) {
+                byte[] content = Workers.resultOf(block);
+                Spares.BYTES.give(content, content.length);
+            }
+        } catch (IOException | RuntimeException e) {
+            // A block that failed holds nothing, and its failure is kept for the next read.
         }
     }
 

@@ -3,6 +3,7 @@ package dev.sluice.engine.input;
 import dev.sluice.engine.piece.Workers;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -34,10 +35,7 @@ final class TimedBytes implements Bytes {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("the read was interrupted");
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof RuntimeException cause) {
-                throw cause;
-            }
-            throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+            throw Workers.rethrown(Objects.requireNonNullElse(e.getCause(), e));
         }
         throw new IOException("a read took longer than readTimeout, which is " + seconds + " s");
     }
