@@ -136,15 +136,15 @@ def repeated(path: Path, head: bytes, body: bytes, tail: bytes, mb: float) -> No
         out.write(tail)
 
 
-def small_files(source: Path, count: int) -> Path:
-    """A folder of files with 100 rows of sales.csv each, which starts again if it has too few."""
+def small_files(source: Path, count: int, length: int) -> Path:
+    """A folder of files with `length` rows of sales.csv each, which starts again if it has too few."""
 
     def write(folder: Path) -> None:
         folder.mkdir()
         header = next(records(source))
-        rows = cycle(islice(records(source), 1, 1 + 100 * count))
+        rows = cycle(islice(records(source), 1, 1 + length * count))
         for number in range(count):
             with (folder / f"sales-{number:05d}.csv").open("w", newline="", encoding="utf-8") as text:
-                csv.writer(text, lineterminator="\n").writerows([header, *islice(rows, 100)])
+                csv.writer(text, lineterminator="\n").writerows([header, *islice(rows, length)])
 
-    return beside(source, f"small-{count}", write)
+    return beside(source, f"small-{count}-{length}", write)

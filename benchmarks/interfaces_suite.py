@@ -11,7 +11,7 @@ MAVEN = ["mvn", "-B", "-q", "verify", "-Dquick", "-Dsurefire.failIfNoSpecifiedTe
 def run(options) -> None:
     lines = []
     for name, variant in variants(options.mb, options.seed).items():
-        if name in options.only or not options.only and name != "small-files":
+        if name in options.only or not options.only and not name.endswith("-files"):
             lines.append("\t".join(map(str, filter(None, [name, variant.source(), variant.feed()]))))
     listing = WORK / "workloads.tsv"
     listing.write_text("\n".join(lines))

@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The launcher and the distribution, as a shell sees them. */
 class LauncherTest {
@@ -106,6 +108,29 @@ class LauncherTest {
                 .isNotEmpty()
                 .filteredOn(line -> line.contains("Pause Full"))
                 .hasSizeLessThan(10);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '→', textBlock = """
+            run small.csv --out large       → false
+            run tiny --name a               → false
+            run small.csv.gz                → true
+            run small.csv --json large      → true
+            split --name a large/a.csv      → true
+            run 'large/*'                   → true
+            run - --stdin-name a.csv        → true
+            run <(cat small.csv)            → true
+            run s3://inbox/a.csv            → true
+            """)
+    void theOptimisingCompilerIsOffOnlyWhereTheInputIsKnownToBeSmall(String arguments, boolean optimising)
+            throws Exception {
+        Call call = Call.shell(folder, """
+                mkdir large tiny; truncate -s 50M large/a.csv
+                truncate -s 5M small.csv small.csv.gz; truncate -s 30K tiny/{1..2000}.csv
+                JAVA_OPTS='-XX:+PrintCommandLineFlags --dry-run' '%s' %s""".formatted(LAUNCHER, arguments)).exits(0);
+
+        assertThat(call.err()).contains("-XX:Tier4InvocationThreshold");
+        assertThat(!call.err().contains("-XX:TieredStopAtLevel=1")).isEqualTo(optimising);
     }
 
     @Test

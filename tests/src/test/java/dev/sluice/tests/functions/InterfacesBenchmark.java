@@ -7,6 +7,7 @@ import dev.sluice.aws.s3.S3Store;
 import dev.sluice.engine.store.Store;
 import dev.sluice.engine.store.Stored;
 import dev.sluice.engine.store.Upload;
+import dev.sluice.engine.tree.Node;
 import dev.sluice.tests.support.PackagedFunction;
 import dev.sluice.tests.support.S3Server;
 import java.io.IOException;
@@ -35,7 +36,11 @@ class InterfacesBenchmark {
     @TempDir
     Path out;
 
-    private record Timing(double wall, double cpu) {}
+    private record Timing(double wall, double cpu) {
+        String beside(Timing command) {
+            return "%.3f | %.2f | %.2f".formatted(wall, cpu, cpu / command.cpu);
+        }
+    }
 
     private record Workload(String name, Path file, List<Path> feed) {}
 
@@ -44,8 +49,8 @@ class InterfacesBenchmark {
         // The launcher first archives the classes of a new build, which is no part of a run.
         assertThat(new ProcessBuilder("./sluice", "--version").start().waitFor())
                 .isZero();
-        System.out.println(
-                "| Variant | Command: wall s | CPU s | Cold function: wall s | CPU s | CPU / command's | Warm: ms |");
+        System.out.println("| Variant | Command: wall s | CPU s | Cold function: wall s | CPU s | CPU / command's"
+                + " | Warm function: wall s | CPU s | CPU / command's |");
         for (String line : Files.readAllLines(Path.of(System.getProperty("workloads")))) {
             String[] words = line.split("\t");
             measure(new Workload(
@@ -56,38 +61,31 @@ class InterfacesBenchmark {
     }
 
     private void measure(Workload workload) throws Exception {
-        String event = upload(workload, 0);
-        List<Timing> functions = new ArrayList<>();
+        String event = upload(workload);
+        int invocations = Files.size(workload.file) < SMALL_BYTES ? 1 + WARM_RUNS : 2;
+        List<Timing> cold = new ArrayList<>();
+        List<Timing> warm = new ArrayList<>();
         List<Timing> commands = new ArrayList<>();
         for (int run = 0; run < RUNS; run++) {
-            functions.add(throughFunction(workload, List.of(event)).get(0));
+            List<Timing> timings = throughFunction(workload, event, invocations);
+            cold.add(timings.get(0));
+            warm.addAll(timings.subList(1, invocations));
             commands.add(throughCommand(workload));
         }
-        Timing function = median(functions);
         Timing command = median(commands);
         System.out.printf(
-                "| %s | %.2f | %.2f | %.2f | %.2f | %.2f | %s |%n",
+                "| %s | %.2f | %.2f | %s | %s |%n",
                 workload.name,
                 command.wall,
                 command.cpu,
-                function.wall,
-                function.cpu,
-                function.cpu / command.cpu,
-                Files.size(workload.file) < SMALL_BYTES ? warmMillis(workload) : "");
-        empty(S3Store.of(bucket, ""));
+                median(cold).beside(command),
+                median(warm).beside(command));
+        empty(S3Store.of(bucket, ""), "");
     }
 
-    private long warmMillis(Workload workload) throws IOException {
-        List<String> events = new ArrayList<>();
-        for (int run = 0; run < WARM_RUNS; run++) {
-            events.add(upload(workload, run));
-        }
-        return Math.round(1000 * median(throughFunction(workload, events)).wall);
-    }
-
-    private String upload(Workload workload, int number) throws IOException {
+    private String upload(Workload workload) throws IOException {
         Store inbox = S3Store.of(bucket, "");
-        String key = "feed/" + number + workload.file.getFileName();
+        String key = "feed/" + workload.file.getFileName();
         try (Upload upload = inbox.create(key)) {
             Files.copy(workload.file, upload);
             inbox.promote(upload.finish());
@@ -95,8 +93,8 @@ class InterfacesBenchmark {
         return Events.sample("s3", bucket, key);
     }
 
-    /** Gives each event's time in one new function, so the first includes the JVM's start. */
-    private static List<Timing> throughFunction(Workload workload, List<String> events) throws IOException {
+    /** Times each invocation of one new function, so the first includes the JVM's start. Each converts the file anew. */
+    private static List<Timing> throughFunction(Workload workload, String event, int invocations) throws IOException {
         Store lake = lakeFor(workload);
         Map<String, String> environment = new HashMap<>(S3Server.get().environment());
         environment.put("SLUICE_LAKE", lake.address(""));
@@ -105,17 +103,25 @@ class InterfacesBenchmark {
         List<Timing> timings = new ArrayList<>();
         Timing before = new Timing(System.nanoTime() / 1e9, 0);
         try (PackagedFunction function = new PackagedFunction("extract", environment)) {
-            for (String event : events) {
-                assertThat(function.invoke(event).value().text("status")).isIn("ok", "partial");
-                Timing now =
-                        new Timing(System.nanoTime() / 1e9, function.cpuTime().toMillis() / 1e3);
+            while (timings.size() < invocations) {
+                Node summary = function.invoke(event).value();
+                Timing now = spent(function);
                 timings.add(new Timing(now.wall - before.wall, now.cpu - before.cpu));
-                before = now;
+                assertThat(summary.text("status")).isIn("ok", "partial");
+                assertThat(summary.items("results").get(0).text("unchanged")).isEqualTo("false");
+                for (String results : List.of("tables/", "errors/", "receipts/", "commits/feed/")) {
+                    empty(lake, results);
+                }
+                before = spent(function);
             }
             return timings;
         } finally {
-            empty(lake);
+            empty(lake, "");
         }
+    }
+
+    private static Timing spent(PackagedFunction function) {
+        return new Timing(System.nanoTime() / 1e9, function.cpuTime().toMillis() / 1e3);
     }
 
     private static Store lakeFor(Workload workload) throws IOException {
@@ -133,8 +139,8 @@ class InterfacesBenchmark {
     }
 
     /** The server keeps every object in its heap. */
-    private static void empty(Store store) throws IOException {
-        for (Stored object : store.list("")) {
+    private static void empty(Store store, String prefix) throws IOException {
+        for (Stored object : store.list(prefix)) {
             store.delete(object.key(), Store.ANY);
         }
     }
