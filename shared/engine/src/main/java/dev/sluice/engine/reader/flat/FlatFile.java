@@ -171,12 +171,8 @@ final class FlatFile {
 
     private boolean groupsDigits(ColumnSpec column) {
         Spelling spelling = column.spelling().over(format.spec().spelling());
-        boolean number = column.type() != null
-                && switch (column.type().kind()) {
-                    case INT, LONG, DECIMAL, FLOAT, DOUBLE -> true;
-                    default -> false;
-                };
-        return number
+        return column.type() != null
+                && column.type().isNumber()
                 && (spelling.groupingMark() == null
                         ? spelling.isLocal()
                         : spelling.groupingMark().matches("[.,]"));

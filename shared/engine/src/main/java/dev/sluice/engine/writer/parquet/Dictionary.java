@@ -17,6 +17,8 @@ final class Dictionary implements AutoCloseable {
     private static final int TRIAL = 4096;
 
     private static final int LEAST_TRIAL = 256;
+    /** How many values are looked up at a time. */
+    private static final int STEP = 1024;
 
     /** At n + 8, a mask of a word's first n bytes, for n from -8 to 15. */
     private static final long[] MASKS = new long[24];
@@ -36,57 +38,54 @@ final class Dictionary implements AutoCloseable {
     private int shift = Long.SIZE - FIRST_SLOT_BITS;
     private int size;
 
-    /** The two words of each value of the batch at hand. Up to 15 bytes are their own key; more are hashed, and compared. */
-    private final long[] keys;
+    /** The two words of each value of a step. A number or up to 15 bytes are their own key; more are hashed, and compared. */
+    private final long[] keys = Spares.LONGS.take(STEP);
 
-    private final long[] rests;
-    private final int[] missed;
+    private final long[] rests = Spares.LONGS.take(STEP);
+    private final int[] missed = Spares.INTS.take(STEP);
 
     /** The values are those of a column's batches. */
     Dictionary(ColumnType type, List<Segment> segments) {
         int count = 0;
-        int longest = 0;
         long bytes = 0;
         for (Segment segment : segments) {
             count += segment.column().values().count();
-            longest = Math.max(longest, segment.column().values().count());
             bytes += segment.plainBytes() / segment.repeats();
         }
         count = Math.min(count, MAX_ENTRIES);
         values = Values.of(type, count, (int) Math.min(bytes, MAX_BYTES / 2));
         held = Spares.LONGS.take(2 * count + 2);
         held[1] = -1;
-        keys = Spares.LONGS.take(longest);
-        rests = Spares.LONGS.take(longest);
-        // A number is its own key, with nothing in its second word.
-        Arrays.fill(rests, 0, longest, 0);
-        missed = Spares.INTS.take(longest);
+        Arrays.fill(rests, 0);
     }
 
     /** Writes each value's index into {@code indexes}, or returns false if plain pages would serve better. */
     boolean index(List<Segment> segments, int count, int[] indexes) {
+        int trial = Math.min(TRIAL, Math.max(LEAST_TRIAL, count / 8));
         int seen = 0;
-        boolean tried = false;
         for (Segment segment : segments) {
-            if (!index(segment.column().values(), indexes, seen)) {
-                return false;
-            }
-            if (segment.column().constant()) {
-                Arrays.fill(indexes, seen, seen + segment.rows(), indexes[seen]);
-            }
-            seen += segment.valueCount();
-            if (size > count / 2) {
-                return false;
-            }
-            if (!tried && seen >= Math.min(TRIAL, Math.max(LEAST_TRIAL, count / 8))) {
-                tried = true;
-                // Among n draws from d equally likely values, about n * n / 2d are repeats.
-                if ((long) seen * seen / (2L * (seen - size) + 1) > count / 3 && size > seen / 2) {
+            Values source = segment.column().values();
+            for (int first = 0, step; first < source.count(); first += step) {
+                step = Math.min(source.count() - first, seen < trial ? LEAST_TRIAL : STEP);
+                if (!index(source, first, step, indexes, seen)) {
+                    return false;
+                }
+                int before = seen;
+                seen += step * segment.repeats();
+                if (segment.column().constant()) {
+                    Arrays.fill(indexes, before, seen, indexes[before]);
+                }
+                if (size > count / 2 || before < trial && seen >= trial && isTooVaried(seen, count)) {
                     return false;
                 }
             }
         }
         return true;
+    }
+
+    /** Among n draws from d equally likely values, about n * n / 2d are repeats. */
+    private boolean isTooVaried(long seen, int count) {
+        return seen * seen / (2 * (seen - size) + 1) > count / 3 && size > seen / 2;
     }
 
     Values values() {
@@ -98,20 +97,24 @@ final class Dictionary implements AutoCloseable {
         return Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(size - 1));
     }
 
-    private boolean index(Values source, int[] indexes, int at) {
+    private boolean index(Values source, int first, int count, int[] indexes, int at) {
+        int misses;
         if (source instanceof NumberValues numbers) {
-            long[] words = numbers.numbers();
-            return indexMissed(source, words, indexKnownNumbers(words, source.count(), indexes, at), indexes, at);
+            System.arraycopy(numbers.numbers(), first, keys, 0, count);
+            misses = indexKnownNumbers(count, indexes, at);
+        } else {
+            makeKeys((BinaryValues) source, first, count);
+            misses = indexKnownKeys(count, indexes, at);
         }
-        makeKeys((BinaryValues) source);
-        return indexMissed(source, keys, indexKnownKeys(source.count(), indexes, at), indexes, at);
+        return indexMissed(source, first, misses, indexes, at);
     }
 
-    private int indexKnownNumbers(long[] numbers, int count, int[] indexes, int at) {
+    /** As {@link #indexKnownKeys}, in half the steps. */
+    private int indexKnownNumbers(int count, int[] indexes, int at) {
         char[] table = slots;
         int misses = 0;
         for (int i = 0; i < count; i++) {
-            long key = numbers[i];
+            long key = keys[i];
             int found = table[slot(key, 0) & table.length - 1];
             indexes[at + i] = found - 1;
             if (held[2 * found] != key | found == 0) {
@@ -121,12 +124,12 @@ final class Dictionary implements AutoCloseable {
         return misses;
     }
 
-    private void makeKeys(BinaryValues source) {
+    private void makeKeys(BinaryValues source, int first, int count) {
         byte[] bytes = source.bytes();
         int[] offsets = source.offsets();
-        for (int i = 0, count = source.count(); i < count; i++) {
-            int from = offsets[i] + Integer.BYTES;
-            int length = offsets[i + 1] - from;
+        for (int i = 0; i < count; i++) {
+            int from = offsets[first + i] + Integer.BYTES;
+            int length = offsets[first + i + 1] - from;
             if (length < 2 * Long.BYTES) {
                 keys[i] = Words.getLong(bytes, from) & MASKS[length + Long.BYTES];
                 rests[i] = Words.getLong(bytes, from + Long.BYTES) & MASKS[length] | (long) length << 56;
@@ -153,20 +156,20 @@ final class Dictionary implements AutoCloseable {
     }
 
     /** Finds or adds the listed values; false if there is no room. */
-    private boolean indexMissed(Values source, long[] firstWords, int misses, int[] indexes, int at) {
+    private boolean indexMissed(Values source, int first, int misses, int[] indexes, int at) {
         for (int miss = 0; miss < misses; miss++) {
             int i = missed[miss];
-            long key = firstWords[i];
+            long key = keys[i];
             long rest = rests[i];
             int slot = slot(key, rest);
             int found;
             while ((found = slots[slot]) != 0
                     && ((held[2 * found] ^ key | held[2 * found + 1] ^ rest) != 0
-                            || rest < 0 && !holds(found - 1, (BinaryValues) source, i))) {
+                            || rest < 0 && !holds(found - 1, (BinaryValues) source, first + i))) {
                 slot = (slot + 1) & (slots.length - 1);
             }
             if (found == 0) {
-                if (!add(source, i)) {
+                if (!add(source, first + i)) {
                     return false;
                 }
                 found = ++size;
