@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The type of a column's values. Precision and scale are 0 except for decimals. */
 public record ColumnType(Kind kind, int precision, int scale) implements Scalar {
@@ -27,6 +28,9 @@ public record ColumnType(Kind kind, int precision, int scale) implements Scalar 
     public static final ColumnType TIMESTAMP = of(Kind.TIMESTAMP);
     public static final ColumnType INSTANT = of(Kind.INSTANT);
     public static final ColumnType BYTES = of(Kind.BYTES);
+
+    private static final List<String> WORDS =
+            Stream.of(Kind.values()).map(Records::word).toList();
 
     /** What people who know SQL write, for advice. */
     private static final Map<String, String> SQL_NAMES = Map.of(
@@ -120,6 +124,6 @@ public record ColumnType(Kind kind, int precision, int scale) implements Scalar 
 
     @Override
     public String toString() {
-        return kind == Kind.DECIMAL ? "decimal(" + precision + "," + scale + ")" : Records.word(kind);
+        return kind == Kind.DECIMAL ? "decimal(" + precision + "," + scale + ")" : WORDS.get(kind.ordinal());
     }
 }

@@ -35,7 +35,9 @@ record PublishedSchema(
 
     private static Map<String, String> types(List<Field> fields) {
         Map<String, String> types = new LinkedHashMap<>();
-        fields.forEach(field -> types.put(field.name(), (field.repeated() ? "list of " : "") + field.type()));
+        fields.forEach(field -> types.put(
+                field.name(),
+                field.repeated() ? "list of " + field.type() : field.type().toString()));
         return types;
     }
 

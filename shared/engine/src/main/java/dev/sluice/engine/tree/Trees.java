@@ -62,7 +62,7 @@ public final class Trees {
     }
 
     public static String prettyJson(Object value) {
-        return print(JSON, value, true) + "\n";
+        return print(JSON, value, true);
     }
 
     private static Node parse(JsonFactory factory, String file, byte[] content) {
@@ -128,7 +128,7 @@ public final class Trees {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return text.toString();
+        return text.append(pretty ? "\n" : "").toString();
     }
 
     private static void write(JsonGenerator generator, Node node) throws IOException {

@@ -22,7 +22,7 @@ record Shape(
         int[] ignored,
         BitSet raw,
         FixedLayout layout) {
-    /** Fields that no column takes are ignored unless they are {@code unknown}. */
+    /** Fields that no column takes are ignored unless they are {@code unknown}, or the columns are yet to be inferred. */
     static Shape of(
             RecordType type,
             TextCodec codec,
@@ -32,7 +32,7 @@ record Shape(
             FixedLayout layout) {
         BitSet raw = new BitSet();
         BitSet ignored = new BitSet();
-        ignored.set(0, width);
+        ignored.set(0, type.columns().isEmpty() ? 0 : width);
         for (int i = 0; i < type.columns().size(); i++) {
             if (binding[i] >= 0) {
                 raw.set(binding[i], type.raw().get(i));
