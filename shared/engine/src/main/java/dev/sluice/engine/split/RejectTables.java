@@ -77,8 +77,8 @@ final class RejectTables {
         for (Checkpoint.Reject reject : rejects) {
             Slices row = new Slices(new Arena(0), 0, 1);
             row.arena.add(reject.body());
-            row.raw[1] = row.arena.size();
             row.reject(row.addRow(reject.line()), new Fault("", Fault.Code.UNSENT, reject.reason()));
+            row.raw[1] = row.arena.size();
             output.convert(branches.indexOf(reject.branch()), row);
         }
         output.drainTo(sink, 0);
