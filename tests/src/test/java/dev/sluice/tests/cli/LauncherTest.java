@@ -117,6 +117,7 @@ class LauncherTest {
             run small.csv.gz                → true
             run small.csv --json large      → true
             split --name a large/a.csv      → true
+            run total                       → true
             run 'large/*'                   → true
             run - --stdin-name a.csv        → true
             run <(cat small.csv)            → true
@@ -125,8 +126,8 @@ class LauncherTest {
     void theOptimisingCompilerIsOffOnlyWhereTheInputIsKnownToBeSmall(String arguments, boolean optimising)
             throws Exception {
         Call call = Call.shell(folder, """
-                mkdir large tiny; truncate -s 50M large/a.csv
-                truncate -s 5M small.csv small.csv.gz; truncate -s 30K tiny/{1..2000}.csv
+                mkdir large tiny; truncate -s 50M large/a.csv total
+                truncate -s 5M small.csv small.csv.gz ./-; truncate -s 30K tiny/{1..2000}.csv
                 JAVA_OPTS='-XX:+PrintCommandLineFlags --dry-run' '%s' %s""".formatted(LAUNCHER, arguments)).exits(0);
 
         assertThat(call.err()).contains("-XX:Tier4InvocationThreshold");

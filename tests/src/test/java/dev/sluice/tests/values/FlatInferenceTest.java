@@ -155,14 +155,19 @@ class FlatInferenceTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '→', textBlock = """
-            town,n / Oslo,1 / Rome,2 / Total,3                 → 3 → PARTIAL
-            town,n / Oslo,1 / Rome,2 / "GRAND TOTAL",3 / , /   → 3 → PARTIAL
-            id,town,n / 7,Oslo,1 / 8,Rome,2 / ,Total,3         → 3 → PARTIAL
-            town,n / Total area,1 / Total,1                    → 1 → PARTIAL
-            sex,n / Total,3 / f,1 / m,2 / Total,9              → 15 → OK
-            firm,land,n / Shell,GB,1 / Total,FR,2              → 3 → OK
-            firm,n / Shell,1 / Total,2 / Eni,4                 → 7 → OK
-            firm,n / Total,2                                   → 2 → OK
+            town,n / Oslo,1 / Rome,2 / Total,3                          → 3   → PARTIAL
+            town,n / Oslo,1 / Rome,2 / "GRAND TOTAL: ",3 / , /          → 3   → PARTIAL
+            town,n / Oslo,1 / Rome,2 / Total,3 / Source: a survey,      → 3   → PARTIAL
+            day,n,share / 2025-03-04,1,25% / 2025-03-05,3,75% / Sum,4,100% → 4 → PARTIAL
+            town;n / Oslo;1,33 / Rome;1,33 / Summe;2,67                 → 2.66 → PARTIAL
+            id,town,n / 7,Oslo,1 / 8,Total,2 / ,Total,3                 → 6   → OK
+            id,town,n / 7,Oslo,1 / 8,Total-Energies,2 / ,Total,3        → 3   → PARTIAL
+            town,kind,n / Oslo,Total,1 / Rome,Part,2 / Total,,3         → 3   → PARTIAL
+            sex, n / TOTAL, 3 / f, 1 / m, 2 / Total, 3                  → 9   → OK
+            firm,n / BP,210 / Eni,94 / Total,218                        → 522 → OK
+            firm,land,n / Shell,GB,2 / Total,FR,2                       → 4   → OK
+            firm,n / Shell,2 / Total,2 / Eni,4                          → 8   → OK
+            firm,n / Total,2                                            → 2   → OK
             """)
     void aLastRowOfSumsIsARejectThoughItsLabelIsAmongText(String rows, String sum, Receipt.Status status)
             throws IOException {
@@ -173,15 +178,29 @@ class FlatInferenceTest {
 
     @Test
     void aRowOfSumsInALaterFileIsARejectUntilTheFeedSaysWhatItIs() throws IOException {
-        String summed = "town,n\n" + "Oslo,1\n".repeat(300_000) + "Total,300000\n";
+        String summed = "town,n\n" + "Oslo,1\n".repeat(300_000) + "Total,300000\n,\n\nBy Kim,\n";
         lake.run("{}", "a.csv", "town,n\nOslo,1\n");
         lake.run("{}", "a.csv", summed);
         assertThat(lake.query("select _line, _message from {!feed}"))
                 .singleElement(STRING)
-                .contains("300002|", "'Total'", "skipFooter: 1", "or 0");
+                .contains("300002|", "skipFooter: 3", "or 0");
+        assertThat(lake.query("select sum(n) from {feed}")).containsExactly("300000");
+        assertThat(lake.run("delimited: {skipFooter: 1}", "a.csv", summed).status())
+                .isEqualTo(Receipt.Status.PARTIAL);
+        assertThat(lake.run("delimited: {skipFooter: 3}", "a.csv", summed).status())
+                .isEqualTo(Receipt.Status.OK);
         assertThat(lake.query("select sum(n) from {feed}")).containsExactly("300000");
         lake.run("delimited: {skipFooter: 0}", "a.csv", summed);
         assertThat(lake.query("select sum(n) from {feed}")).containsExactly("600000");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {8190, 8191, 8192})
+    void aRowOfSumsIsFoundWhereverABatchEndsAndCostsNoTypes(int rows) throws IOException {
+        String file = "town,day,n\n" + "Oslo,2025-03-04,1\n".repeat(rows) + ",Total," + rows + "\n,,\n";
+        lake.run("delimited: {emptyRows: keep}", "a.csv", file);
+        assertThat(lake.query("select sum(n), typeof(any_value(day)) from {feed}"))
+                .containsExactly(rows + "|DATE");
     }
 
     @Test

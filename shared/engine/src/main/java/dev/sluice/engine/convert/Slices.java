@@ -52,7 +52,7 @@ public final class Slices {
     }
 
     /**
-     * How many rows suit one of several tables that are filled side by side: as many as stay in the processor's cache. A
+     * How many rows suit one of several tables that are filled side by side: about as many as a piece has, if their bounds fit a core's cache. A
      * wide table gets more, since every batch has a cost for each column, which a few rows do not repay.
      */
     public static int capacity(int width, int tables) {

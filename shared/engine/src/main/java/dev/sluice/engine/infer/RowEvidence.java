@@ -6,7 +6,7 @@ import dev.sluice.engine.column.Words;
 import dev.sluice.engine.convert.Fault;
 import dev.sluice.engine.convert.Slices;
 import dev.sluice.engine.reader.flat.FlatScan;
-import dev.sluice.engine.reader.flat.TotalRow;
+import dev.sluice.engine.reader.flat.Sums;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +17,9 @@ final class RowEvidence implements FlatScan.Observer {
     private static final int MAX_ESCAPED = 50;
     private static final int MAX_ESCAPED_BYTES = 1 << 14;
     private static final int REGULAR_SHORT_ROWS = 3;
+
+    private static final int NO_LABEL = -1;
+    private static final int EMPTY = -2;
 
     private static final long BACKSLASHES = Words.repeat('\\');
 
@@ -36,8 +39,12 @@ final class RowEvidence implements FlatScan.Observer {
     private final boolean[] bare;
     private long rows;
     private long shortRows;
-    private long totals;
-    private boolean endsWithTotal;
+
+    /** For each column, how many rows start there with a label of sums. In the last row, that does not make it text. */
+    private final long[] labels;
+
+    /** {@link #labelOf} the last row that is not empty. */
+    private int lastLabel = EMPTY;
 
     RowEvidence(List<TypeEvidence> columns, List<byte[]> header) {
         this.header = header;
@@ -45,6 +52,7 @@ final class RowEvidence implements FlatScan.Observer {
         partial = new TypeEvidence[columns.size()];
         empty = new boolean[columns.size()];
         bare = new boolean[columns.size()];
+        labels = new long[columns.size()];
         for (int i = 0; i < full.length; i++) {
             full[i] = columns.get(i).fresh();
             partial[i] = columns.get(i).fresh();
@@ -65,20 +73,16 @@ final class RowEvidence implements FlatScan.Observer {
             if (backslashes) {
                 findEscapedQuote(data, slices.raw[2 * row], slices.raw[2 * row + 1]);
             }
-            endsWithTotal = faults[row] == null
-                    && full.length > 1
-                    && fields[0] == 0
-                    && bounds[at] >= 0
-                    && data[bounds[at]] > '9'
-                    && TotalRow.LABELS.contains(data, bounds[at], bounds[at + 1]);
-            if (faults[row] == null && !endsWithTotal && !isHeader(data, bounds, at, fields)) {
+            int label = faults[row] == null ? labelOf(data, bounds, at, fields) : EMPTY;
+            lastLabel = label == EMPTY ? lastLabel : label;
+            if (faults[row] == null && label < 0 && !isHeader(data, bounds, at, fields)) {
                 continue;
             }
             addWhole(data, bounds, slices.cell(firstWhole, 0), at, fields);
             firstWhole = row + 1;
-            if (endsWithTotal) {
-                totals++;
-                addRow(full, 1, data, bounds, at, fields);
+            if (label >= 0) {
+                labels[label]++;
+                addRow(full, label + 1, data, bounds, at, fields);
             } else if (faults[row] == Fault.Code.SHORT_ROW) {
                 shortRows++;
                 addRow(partial, 0, data, bounds, at, fields);
@@ -86,6 +90,19 @@ final class RowEvidence implements FlatScan.Observer {
         }
         addWhole(data, bounds, slices.cell(firstWhole, 0), slices.cell(slices.rows, 0), fields);
         rows += slices.rows;
+    }
+
+    /** The column of a row's first value, if that is a label of sums. The last column cannot hold one, and is not looked at. */
+    private static int labelOf(byte[] data, int[] bounds, int row, int[] fields) {
+        for (int column = 0; column < fields.length - 1; column++) {
+            int from = fields[column] < 0 ? -1 : bounds[row + fields[column]];
+            if (from >= 0) {
+                return data[from] > '9' && Sums.isLabel(data, from, bounds[row + fields[column] + 1])
+                        ? column
+                        : NO_LABEL;
+            }
+        }
+        return EMPTY;
     }
 
     /** Adds a run of ordinary rows, given by their first cells, a column at a time. */
@@ -170,10 +187,10 @@ final class RowEvidence implements FlatScan.Observer {
             partial[i].merge(other.partial[i]);
             empty[i] |= other.empty[i];
             bare[i] |= other.bare[i];
+            labels[i] += other.labels[i];
         }
         rows += other.rows;
-        totals += other.totals;
-        endsWithTotal = other.rows == 0 ? endsWithTotal : other.endsWithTotal;
+        lastLabel = other.lastLabel == EMPTY ? lastLabel : other.lastLabel;
         shortRows += other.shortRows;
         escaped.addAll(other.escaped.subList(0, Math.min(other.escaped.size(), MAX_ESCAPED - escaped.size())));
     }
@@ -199,7 +216,7 @@ final class RowEvidence implements FlatScan.Observer {
         evidence.merge(full[column]);
         // A writer that quotes only where it must means empty text by "", which no other type can hold.
         // And Total is a category like any other, unless it comes only in the last row.
-        if ((empty[column] && bare[column]) || (column == 0 && totals > (endsWithTotal ? 1 : 0))) {
+        if ((empty[column] && bare[column]) || labels[column] > (lastLabel == column ? 1 : 0)) {
             evidence.settleAsText();
         }
         if (padded) {

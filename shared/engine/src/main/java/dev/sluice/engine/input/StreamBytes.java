@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * thread can advance a stream, so a long one is loaded ahead, and does not rest while its readers are busy.
  */
 public final class StreamBytes implements Bytes {
+    /** A power of two, so that a spare array has just this length. */
     private static final int BLOCK = 1 << 17;
     /** A stream that is read past this many blocks is not just being sampled. */
     private static final int LONG_BLOCKS = 16;
@@ -56,7 +57,7 @@ public final class StreamBytes implements Bytes {
             long index = (position + done) / BLOCK;
             byte[] block = block(index);
             int from = (int) ((position + done) % BLOCK);
-            int count = Math.min(length - done, Math.min(BLOCK, block.length) - from);
+            int count = Math.min(length - done, block.length - from);
             if (count <= 0) {
                 break;
             }
@@ -135,7 +136,7 @@ public final class StreamBytes implements Bytes {
         }
     }
 
-    /** Collecting blocks would stop every thread to copy those that are loaded ahead. */
+    /** With fresh blocks, the garbage collector would often stop every thread to copy those that are loaded ahead. */
     private static void recycle(@Nullable FutureTask<byte[]> block) {
         try {
             if (block != null && block.isDone()) {

@@ -150,7 +150,7 @@ final class Cursor {
     }
 
     private void flush(TableRows rows, Destination destination) throws IOException {
-        TotalRow.reject(file, window, rows, destination);
+        TotalRow.rejectIfAmong(rows, window, file, destination);
         rows.flush(destination);
     }
 

@@ -22,7 +22,7 @@ record Shape(
         int[] ignored,
         BitSet raw,
         FixedLayout layout) {
-    /** Fields that no column takes are ignored unless they are {@code unknown}, or the columns are yet to be inferred. */
+    /** Fields that no column takes are ignored unless they are {@code unknown}. An inference has no columns yet, and counts none. */
     static Shape of(
             RecordType type,
             TextCodec codec,

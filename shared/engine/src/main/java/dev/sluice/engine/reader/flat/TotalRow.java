@@ -1,102 +1,153 @@
 package dev.sluice.engine.reader.flat;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import dev.sluice.engine.column.Arena;
 import dev.sluice.engine.column.ColumnType;
+import dev.sluice.engine.convert.Blanks;
 import dev.sluice.engine.convert.Fault;
 import dev.sluice.engine.convert.Slices;
-import dev.sluice.engine.convert.WordSet;
 import dev.sluice.engine.feed.ColumnSpec;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Objects;
 
 /**
- * The row of sums that a spreadsheet puts under a table. A column of text would take its label for data, and every sum
- * over the table would come out doubled. It is looked for only under inferred columns, and without {@code skipFooter}.
+ * Rejects the row of sums that a spreadsheet puts under a table. A column of text would take its label for data, and
+ * every sum over the table would come out doubled.
+ *
+ * <p>A batch only suggests a row. The rows around it are then read afresh, so it does not matter where the file is cut.
  */
-public final class TotalRow {
-    public static final WordSet LABELS = WordSet.anyCase(
-            List.of("total", "total:", "totals", "grand total", "subtotal", "summe", "gesamt", "totale", "totaal"));
-
-    /** How far from the row other rows are looked for. */
+final class TotalRow {
+    /** How far above the row others are looked at. */
     private static final int REACH = 64 << 10;
+    /** How many notes and blank rows may follow it. */
+    private static final int MOST_NOTES = 20;
 
-    private TotalRow() {}
+    private final FlatFile file;
+    private final Shape shape;
+    private final int skipFooter;
 
-    /** Rejects the last of some rows if it ends the file, and has only sums after a label that no row above it has. */
-    static void reject(FlatFile file, Window window, TableRows rows, Destination destination) throws IOException {
-        Slices slices = rows.slices;
-        int row = slices.rows - 1;
-        if (row < 0
-                || file.dialect == null
+    /** Where the row starts in the file. */
+    private final long offset;
+
+    private TotalRow(FlatFile file, Shape shape, long offset) {
+        this.file = file;
+        this.shape = shape;
+        this.offset = offset;
+        skipFooter = Objects.requireNonNullElse(file.text.rows().skipFooter(), 0);
+    }
+
+    /** Takes a batch of rows that point into a window. */
+    static void rejectIfAmong(TableRows rows, Window window, FlatFile file, Destination destination)
+            throws IOException {
+        if (file.dialect == null
                 || file.format.hasRecordTypes()
-                || file.text.rows().skipFooter() != null) {
+                || Objects.equals(file.text.rows().skipFooter(), 0)) {
             return;
         }
-        int field = 0;
-        while (field < rows.shape.width() && isEmpty(slices, row, field)) {
-            field++;
-        }
-        if (field == rows.shape.width()) {
+        int row = labelledLast(rows.slices);
+        if (row < 0) {
             return;
         }
-        int from = slices.bounds[slices.cell(row, field)];
-        int to = slices.bounds[slices.cell(row, field) + 1];
-        if (!LABELS.contains(window.data(), from, to) || !hasOnlySums(rows, row, field)) {
-            return;
-        }
-        String label = window.arena.text(from, to);
-        if (endsFile(file.dialect, window, slices.raw[2 * row + 1])
-                && isNewLabel(file, label, window.origin() + slices.raw[2 * row])) {
-            String problem = "the last row starts with '" + label + "', so it looks like a row of sums; write"
-                    + " 'delimited: {skipFooter: 1}' in a feed to skip it, or 0 to read it as data";
-            destination.reject(rows.shape, slices, row, new Fault("", Fault.Code.MALFORMED_ROW, problem));
+        TotalRow total = new TotalRow(file, rows.shape, window.origin() + rows.slices.raw[2 * row]);
+        Window rest = new Window(file.text, total.skipFooter);
+        List<String> cells = total.cellsIfLast(rest);
+        if (total.isSumOfRowsAbove(cells)) {
+            String problem = "the last row holds the sums of those above (write 'delimited: {skipFooter: "
+                    + total.footerRows(rest) + "}' in a feed to skip it, or 0 to treat it like any other)";
+            destination.reject(rows.shape, rows.slices, row, new Fault("", Fault.Code.MALFORMED_ROW, problem));
         }
     }
 
-    private static boolean isEmpty(Slices slices, int row, int field) {
-        int cell = slices.cell(row, field);
-        return slices.bounds[cell] < 0 || slices.bounds[cell] == slices.bounds[cell + 1];
-    }
-
-    /** Whether the row has an inferred number, and no other text or date but the label. */
-    private static boolean hasOnlySums(TableRows rows, int row, int labelField) {
-        List<ColumnSpec> columns = rows.shape.type().columns();
-        boolean inferredSum = false;
-        for (int i = 0; i < columns.size(); i++) {
-            int field = rows.shape.binding()[i];
-            if (field >= 0 && field != labelField && !isEmpty(rows.slices, row, field)) {
-                ColumnType type = columns.get(i).type();
-                if (type == null || !type.isNumber()) {
-                    return false;
+    /** The last row with several values, if the first of them is a label of sums; else -1. */
+    private static int labelledLast(Slices slices) {
+        byte[] data = slices.arena.bytes();
+        for (int row = slices.rows - 1; row >= 0 && row >= slices.rows - 1 - MOST_NOTES; row--) {
+            int first = -1;
+            for (int field = 0; field < slices.width; field++) {
+                int cell = slices.cell(row, field);
+                int to = slices.bounds[cell + 1];
+                if (slices.bounds[cell] < 0 || Blanks.start(data, slices.bounds[cell], to) == to) {
+                    continue;
+                } else if (first >= 0) {
+                    return Sums.isLabel(data, slices.bounds[first], slices.bounds[first + 1]) ? row : -1;
                 }
-                inferredSum |= columns.get(i).spelling().isExact();
+                first = cell;
             }
         }
-        return inferredSum;
+        return -1;
     }
 
-    private static boolean endsFile(Dialect dialect, Window window, int rowEnd) throws IOException {
-        for (int at = rowEnd; window.has(at); at++) {
-            byte next = window.data()[at];
-            if (at - rowEnd > REACH || (next & 0xFF) > ' ' && next != dialect.delimiter[0]) {
+    /** The row's cells, or none if more than notes follow it. */
+    private List<String> cellsIfLast(Window rest) throws IOException {
+        rest.open(offset, 0);
+        RecordScanner scanner = file.scanner(rest);
+        scanner.scan(0, 0);
+        List<String> cells = scanner.toRow(0).fields();
+        for (int notes = 0; rest.has(scanner.next); notes++) {
+            scanner.scan(scanner.next, 0);
+            if (notes == MOST_NOTES || filled(scanner.toRow(0).fields()) > 1) {
+                return List.of();
+            }
+        }
+        return cells;
+    }
+
+    private static long filled(List<String> cells) {
+        return cells.stream().filter(cell -> !cell.isBlank()).count();
+    }
+
+    /** Whether the row has no other text than a label that is new to its column, and sums up an inferred column. */
+    private boolean isSumOfRowsAbove(List<String> cells) throws IOException {
+        if (cells.size() != shape.width() || filled(cells) < 2) {
+            return false;
+        }
+        int label = 0;
+        while (cells.get(label).isBlank()) {
+            label++;
+        }
+        List<Integer> inferred = new ArrayList<>();
+        for (int i = 0; i < shape.type().columns().size(); i++) {
+            ColumnSpec column = shape.type().columns().get(i);
+            int field = shape.binding()[i];
+            if (field <= label || cells.get(field).isBlank()) {
+                continue;
+            } else if (column.type() != null && column.type().isNumber()) {
+                // Inference marks its columns as exact. Whoever types a column has described the file.
+                if (column.spelling().isExact()) {
+                    inferred.add(field);
+                }
+            } else if (!ColumnType.STRING.equals(column.type())
+                    || cells.get(field).chars().anyMatch(Character::isLetter)) {
                 return false;
             }
         }
-        return true;
+        return !inferred.isEmpty()
+                && Sums.areIn(cells, label, inferred, rowsAbove(), offset - REACH <= file.head.start);
     }
 
-    /** A label that rows above have too is a category like any other. The file is read afresh, so cuts change nothing. */
-    private static boolean isNewLabel(FlatFile file, String label, long rowStart) throws IOException {
-        long from = Math.max(file.head.start, rowStart - REACH);
-        Arena above = new Arena(0);
-        file.text.bytes().read(from, above, (int) (rowStart - from));
-        String text = new String(above.bytes(), 0, above.size(), ISO_8859_1);
-        return !text.isBlank()
-                && !Pattern.compile("(?<![\\w ])" + Pattern.quote(label) + "(?![\\w ])")
-                        .matcher(text)
-                        .find();
+    /** A start within a row gives a few rows of the wrong width, which are left out. */
+    private List<List<String>> rowsAbove() throws IOException {
+        long from = Math.max(file.head.start, offset - REACH);
+        Window above = new Window(file.text, 0);
+        above.open(from, (int) (offset - from));
+        RecordScanner scanner = file.scanner(above);
+        List<List<String>> rows = new ArrayList<>();
+        for (int at = 0; at < offset - from; at = scanner.next) {
+            scanner.scan(at, 0);
+            List<String> cells = scanner.toRow(0).fields();
+            if ((at > 0 || from == file.head.start) && cells.size() == shape.width()) {
+                rows.add(cells);
+            }
+        }
+        return rows;
+    }
+
+    /** The {@code skipFooter} that takes in the row, which starts a window that is loaded to its end. */
+    private int footerRows(Window rest) {
+        int rows = skipFooter;
+        for (int end = rest.size(); end > 0; rows++) {
+            end = file.text.ends().lastRow(rest.data(), end);
+        }
+        return rows;
     }
 }

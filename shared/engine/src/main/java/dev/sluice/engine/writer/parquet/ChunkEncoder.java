@@ -53,14 +53,16 @@ final class ChunkEncoder implements AutoCloseable {
             indexes = Spares.INTS.take(values);
         }
         if (values == 0 || field.type().equals(ColumnType.BOOLEAN)) {
-            return encode(new Pages(field, null), segments);
+            return encode(new Pages(field, null), segments, 0);
         }
         try (Dictionary dictionary = new Dictionary(field.type(), segments)) {
-            return encode(new Pages(field, dictionary.index(segments, values, indexes) ? dictionary : null), segments);
+            int indexed = dictionary.index(segments, values, indexes);
+            return encode(new Pages(field, indexed > 0 ? dictionary : null), segments, indexed);
         }
     }
 
-    private static Chunk encode(Pages pages, List<Segment> segments) throws IOException {
+    /** The first {@code indexed} segments are written as indexes into the dictionary, and the rest plainly. */
+    private static Chunk encode(Pages pages, List<Segment> segments, int indexed) throws IOException {
         int first = 0;
         int rows = 0;
         int count = 0;
@@ -69,9 +71,9 @@ final class ChunkEncoder implements AutoCloseable {
             Segment segment = segments.get(i);
             rows += segment.rows();
             count += segment.valueCount();
-            bytes += pages.dictionary == null ? segment.plainBytes() : 2L * segment.valueCount();
-            if (rows >= PAGE_ROWS || bytes >= PAGE_BYTES || i == segments.size() - 1) {
-                pages.add(segments.subList(first, i + 1), rows, count);
+            bytes += i < indexed ? 2L * segment.valueCount() : segment.plainBytes();
+            if (rows >= PAGE_ROWS || bytes >= PAGE_BYTES || i + 1 == indexed || i + 1 == segments.size()) {
+                pages.add(segments.subList(first, i + 1), rows, count, i < indexed);
                 first = i + 1;
                 rows = 0;
                 count = 0;
@@ -122,11 +124,11 @@ final class ChunkEncoder implements AutoCloseable {
             }
         }
 
-        void add(List<Segment> segments, int rows, int values) throws IOException {
+        void add(List<Segment> segments, int rows, int values, boolean indexed) throws IOException {
             int entries = levels.write(field.repeated(), segments, rows, values, page);
             Extent pageExtent = new Extent(field.type());
-            if (dictionary != null) {
-                // The dictionary's bounds hold for every page, and cost nothing more.
+            if (indexed && dictionary != null) {
+                // The dictionary's bounds hold for all its pages, and cost nothing more.
                 pageExtent.add(extent);
                 page.add(dictionary.bits());
                 RunLength.encode(indexes, valuesDone, valuesDone + values, dictionary.bits(), page);
@@ -135,7 +137,7 @@ final class ChunkEncoder implements AutoCloseable {
                 extent.add(pageExtent);
             }
             long offset = metadata.total_compressed_size;
-            Encoding encoding = dictionary == null ? Encoding.PLAIN : Encoding.RLE_DICTIONARY;
+            Encoding encoding = indexed ? Encoding.RLE_DICTIONARY : Encoding.PLAIN;
             emit(new PageHeader(PageType.DATA_PAGE, 0, 0)
                     .setData_page_header(new DataPageHeader(entries, encoding, Encoding.RLE, Encoding.RLE)));
             locations.add(new PageLocation(offset, (int) (metadata.total_compressed_size - offset), rowsDone));

@@ -11,13 +11,13 @@ import java.util.List;
 
 /** The distinct values of a column chunk, in an open-addressed table. */
 final class Dictionary implements AutoCloseable {
-    private static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_BYTES = 2 << 20;
     private static final int MAX_ENTRIES = Character.MAX_VALUE;
     /** After this many values, the share of repeats tells whether a dictionary can pay. */
     private static final int TRIAL = 4096;
 
     private static final int LEAST_TRIAL = 256;
-    /** How many values are looked up at a time. */
+    /** How many values are looked up at a time, and a quarter of it during the trial. */
     private static final int STEP = 1024;
 
     /** At n + 8, a mask of a word's first n bytes, for n from -8 to 15. */
@@ -53,22 +53,27 @@ final class Dictionary implements AutoCloseable {
             bytes += segment.plainBytes() / segment.repeats();
         }
         count = Math.min(count, MAX_ENTRIES);
-        values = Values.of(type, count, (int) Math.min(bytes, MAX_BYTES / 2));
+        values = Values.of(type, count, (int) Math.min(bytes, MAX_BYTES / 4));
         held = Spares.LONGS.take(2 * count + 2);
         held[1] = -1;
+        // The second word of every number.
         Arrays.fill(rests, 0);
     }
 
-    /** Writes each value's index into {@code indexes}, or returns false if plain pages would serve better. */
-    boolean index(List<Segment> segments, int count, int[] indexes) {
-        int trial = Math.min(TRIAL, Math.max(LEAST_TRIAL, count / 8));
+    /**
+     * Writes each value's index into {@code indexes}, and returns for how many segments. Plain pages must take the rest
+     * once the dictionary is full, and all if they would serve better.
+     */
+    int index(List<Segment> segments, int count, int[] indexes) {
+        int trial = Math.min(TRIAL, Math.max(LEAST_TRIAL, count / 3));
         int seen = 0;
-        for (Segment segment : segments) {
+        for (int done = 0; done < segments.size(); done++) {
+            Segment segment = segments.get(done);
             Values source = segment.column().values();
             for (int first = 0, step; first < source.count(); first += step) {
-                step = Math.min(source.count() - first, seen < trial ? LEAST_TRIAL : STEP);
+                step = Math.min(source.count() - first, seen < trial ? STEP / 4 : STEP);
                 if (!index(source, first, step, indexes, seen)) {
-                    return false;
+                    return size > (seen - first) / 2 ? 0 : done;
                 }
                 int before = seen;
                 seen += step * segment.repeats();
@@ -76,11 +81,11 @@ final class Dictionary implements AutoCloseable {
                     Arrays.fill(indexes, before, seen, indexes[before]);
                 }
                 if (size > count / 2 || before < trial && seen >= trial && isTooVaried(seen, count)) {
-                    return false;
+                    return 0;
                 }
             }
         }
-        return true;
+        return segments.size();
     }
 
     /** Among n draws from d equally likely values, about n * n / 2d are repeats. */
@@ -109,7 +114,7 @@ final class Dictionary implements AutoCloseable {
         return indexMissed(source, first, misses, indexes, at);
     }
 
-    /** As {@link #indexKnownKeys}, in half the steps. */
+    /** As {@link #indexKnownKeys}, but quicker for looking at one word. */
     private int indexKnownNumbers(int count, int[] indexes, int at) {
         char[] table = slots;
         int misses = 0;
