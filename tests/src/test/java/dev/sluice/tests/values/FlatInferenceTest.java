@@ -165,6 +165,8 @@ class FlatInferenceTest {
             town,kind,n / Oslo,Total,1 / Rome,Part,2 / Total,,3         → 3   → PARTIAL
             sex, n / TOTAL, 3 / f, 1 / m, 2 / Total, 3                  → 9   → OK
             firm,n / BP,210 / Eni,94 / Total,218                        → 522 → OK
+            fn,n,errors / avg,2,0 / max,9,0 / sum,4,0                   → 15  → OK
+            k,n,m / a,1,1 / b,1 / c,1 / d,1 / Total,4                   → 4   → PARTIAL
             firm,land,n / Shell,GB,2 / Total,FR,2                       → 4   → OK
             firm,n / Shell,2 / Total,2 / Eni,4                          → 8   → OK
             firm,n / Total,2                                            → 2   → OK
@@ -183,7 +185,7 @@ class FlatInferenceTest {
         lake.run("{}", "a.csv", summed);
         assertThat(lake.query("select _line, _message from {!feed}"))
                 .singleElement(STRING)
-                .contains("300002|", "skipFooter: 3", "or 0");
+                .contains("300002|", "skipFooter: 3", "and every row below it", "or 0");
         assertThat(lake.query("select sum(n) from {feed}")).containsExactly("300000");
         assertThat(lake.run("delimited: {skipFooter: 1}", "a.csv", summed).status())
                 .isEqualTo(Receipt.Status.PARTIAL);
@@ -201,6 +203,19 @@ class FlatInferenceTest {
         lake.run("delimited: {emptyRows: keep}", "a.csv", file);
         assertThat(lake.query("select sum(n), typeof(any_value(day)) from {feed}"))
                 .containsExactly(rows + "|DATE");
+    }
+
+    @Test
+    void noFooterMakesALabelAValueLikeAnyOther() throws IOException {
+        lake.run("delimited: {skipFooter: 0}", "a.csv", "id,n\n1,1\n2,2\nTotal,3\n");
+        assertThat(lake.query("select id from {feed}")).containsExactly("1", "2", "Total");
+    }
+
+    @Test
+    void aNumberFarTooSmallIsNoSumOfALongFile() throws IOException {
+        String firms = ("Eni,120\n".repeat(999) + "BP,-5\n").repeat(10);
+        assertThat(lake.run("{}", "a.csv", "firm,n\n" + firms + "Total,218\n").status())
+                .isEqualTo(Receipt.Status.OK);
     }
 
     @Test

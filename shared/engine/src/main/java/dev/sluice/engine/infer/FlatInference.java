@@ -224,7 +224,7 @@ final class FlatInference {
                 String written = file.names.get(i);
                 String first = spelled.computeIfAbsent(written.toLowerCase(Locale.ROOT), key -> written);
                 String name = own.contains(first) ? written : first;
-                TypeEvidence evidence = file.evidence.column(i, settled.rows().shortRows() == RowsSpec.ShortRows.PAD);
+                TypeEvidence evidence = file.evidence.column(i, settled.rows());
                 columns.computeIfAbsent(name, key -> evidence.fresh()).merge(evidence);
             }
         }

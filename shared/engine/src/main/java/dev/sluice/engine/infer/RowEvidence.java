@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.engine.column.Words;
 import dev.sluice.engine.convert.Fault;
 import dev.sluice.engine.convert.Slices;
+import dev.sluice.engine.feed.RowsSpec;
 import dev.sluice.engine.reader.flat.FlatScan;
 import dev.sluice.engine.reader.flat.Sums;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the rows of a delimited file show: each column's type, how many rows are short, and any escaped quotes. */
@@ -210,16 +212,17 @@ final class RowEvidence implements FlatScan.Observer {
         return !bare[column] && !full[column].sawValue() && !partial[column].sawValue();
     }
 
-    /** A column's evidence, with or without that of the short rows. */
-    TypeEvidence column(int column, boolean padded) {
+    /** A column's evidence, with that of the short rows if they are padded. */
+    TypeEvidence column(int column, RowsSpec settings) {
+        boolean lastMayBeSums = lastLabel == column && !Objects.equals(settings.skipFooter(), 0);
         TypeEvidence evidence = full[column].fresh();
         evidence.merge(full[column]);
         // A writer that quotes only where it must means empty text by "", which no other type can hold.
         // And Total is a category like any other, unless it comes only in the last row.
-        if ((empty[column] && bare[column]) || labels[column] > (lastLabel == column ? 1 : 0)) {
+        if ((empty[column] && bare[column]) || labels[column] > (lastMayBeSums ? 1 : 0)) {
             evidence.settleAsText();
         }
-        if (padded) {
+        if (settings.shortRows() == RowsSpec.ShortRows.PAD) {
             evidence.merge(partial[column]);
         }
         return evidence;

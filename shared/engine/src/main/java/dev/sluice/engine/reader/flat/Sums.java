@@ -68,16 +68,19 @@ public final class Sums {
                 .map(part -> number(part, mark))
                 .filter(Objects::nonNull)
                 .toList();
-        if (total == null || parts.isEmpty()) {
+        if (total == null || total.signum() == 0 || parts.isEmpty()) {
             return false;
         }
         BigDecimal surplus = parts.stream().reduce(total, BigDecimal::subtract);
         if (!all) {
-            return surplus.signum() >= 0 || parts.stream().anyMatch(part -> part.signum() < 0);
+            // The rows out of sight can only have added more, unless losses are common.
+            return surplus.signum() >= 0
+                    || 10 * parts.stream().filter(part -> part.signum() < 0).count() >= parts.size();
         }
-        // Each fraction may have been rounded for show.
-        BigDecimal rounding = BigDecimal.valueOf(surplus.scale() == 0 ? 0 : 5L * parts.size(), surplus.scale() + 1);
-        return surplus.abs().compareTo(rounding) <= 0;
+        // Each fraction may have been rounded for show, or added in floating point.
+        double rounding = surplus.scale() == 0 ? 0 : parts.size() * Math.pow(10, -surplus.scale()) / 2;
+        double size = total.abs().doubleValue();
+        return surplus.abs().doubleValue() <= Math.min(rounding, size / 100) + size * 1e-14;
     }
 
     private static @Nullable BigDecimal number(String cell, char mark) {

@@ -5,6 +5,7 @@ import dev.sluice.engine.convert.Blanks;
 import dev.sluice.engine.convert.Fault;
 import dev.sluice.engine.convert.Slices;
 import dev.sluice.engine.feed.ColumnSpec;
+import dev.sluice.engine.feed.RowsSpec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,8 +53,10 @@ final class TotalRow {
         Window rest = new Window(file.text, total.skipFooter);
         List<String> cells = total.cellsIfLast(rest);
         if (total.isSumOfRowsAbove(cells)) {
-            String problem = "the last row holds the sums of those above (write 'delimited: {skipFooter: "
-                    + total.footerRows(rest) + "}' in a feed to skip it, or 0 to treat it like any other)";
+            int rowsLeft = total.rowsIn(rest);
+            String problem = "the row looks like the sum of those above (write 'delimited: {skipFooter: "
+                    + (total.skipFooter + rowsLeft) + "}' in a feed to skip it"
+                    + (rowsLeft > 1 ? " and every row below it" : "") + ", or 0 to read it as data)";
             destination.reject(rows.shape, rows.slices, row, new Fault("", Fault.Code.MALFORMED_ROW, problem));
         }
     }
@@ -82,12 +85,20 @@ final class TotalRow {
         rest.open(offset, 0);
         RecordScanner scanner = file.scanner(rest);
         scanner.scan(0, 0);
-        List<String> cells = scanner.toRow(0).fields();
+        List<String> cells = cellsOf(scanner);
         for (int notes = 0; rest.has(scanner.next); notes++) {
             scanner.scan(scanner.next, 0);
             if (notes == MOST_NOTES || filled(scanner.toRow(0).fields()) > 1) {
                 return List.of();
             }
+        }
+        return cells;
+    }
+
+    private List<String> cellsOf(RecordScanner scanner) {
+        List<String> cells = new ArrayList<>(scanner.toRow(0).fields());
+        while (cells.size() < shape.width() && file.text.rows().shortRows() == RowsSpec.ShortRows.PAD) {
+            cells.add("");
         }
         return cells;
     }
@@ -134,7 +145,7 @@ final class TotalRow {
         List<List<String>> rows = new ArrayList<>();
         for (int at = 0; at < offset - from; at = scanner.next) {
             scanner.scan(at, 0);
-            List<String> cells = scanner.toRow(0).fields();
+            List<String> cells = cellsOf(scanner);
             if ((at > 0 || from == file.head.start) && cells.size() == shape.width()) {
                 rows.add(cells);
             }
@@ -142,9 +153,9 @@ final class TotalRow {
         return rows;
     }
 
-    /** The {@code skipFooter} that takes in the row, which starts a window that is loaded to its end. */
-    private int footerRows(Window rest) {
-        int rows = skipFooter;
+    /** How many rows {@code skipFooter} would count in a window that is loaded to its end. */
+    private int rowsIn(Window rest) {
+        int rows = 0;
         for (int end = rest.size(); end > 0; rows++) {
             end = file.text.ends().lastRow(rest.data(), end);
         }

@@ -73,7 +73,7 @@ final class Dictionary implements AutoCloseable {
             for (int first = 0, step; first < source.count(); first += step) {
                 step = Math.min(source.count() - first, seen < trial ? STEP / 4 : STEP);
                 if (!index(source, first, step, indexes, seen)) {
-                    return size > (seen - first) / 2 ? 0 : done;
+                    return size == 0 || size > (seen - first) / 2 ? 0 : done;
                 }
                 int before = seen;
                 seen += step * segment.repeats();
