@@ -120,9 +120,9 @@ Globals:
         JAVA_TOOL_OPTIONS: >-
           -XX:+TieredCompilation -XX:TieredStopAtLevel=4 --enable-native-access=ALL-UNNAMED
           -XX:+IgnoreUnrecognizedVMOptions -XX:MetaspaceSize=64m
-          -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=2 -XX:Tier3CompileThreshold=5000
-          -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=3 -XX:Tier4CompileThreshold=60000
-          -XX:Tier4BackEdgeThreshold=2000000 -XX:MaxRecursiveInlineLevel=0 -XX:LoopMaxUnroll=8
+          -XX:Tier3InvocationThreshold=1000 -XX:Tier4InvocationThreshold=100000
+          -XX:Tier3MinInvocationThreshold=2 -XX:Tier3CompileThreshold=5000 -XX:Tier4MinInvocationThreshold=3
+          -XX:Tier4CompileThreshold=60000 -XX:Tier4BackEdgeThreshold=2000000 -XX:MaxRecursiveInlineLevel=0 -XX:LoopMaxUnroll=8
           -XX:InlineSmallCode=700 -XX:FreqInlineSize=200 -XX:-UseFPUForSpilling -XX:-UseDynamicNumberOfCompilerThreads
         SLUICE_LOG_LEVEL: !Ref LogLevel
         SLUICE_STACK: !Ref AWS::StackName

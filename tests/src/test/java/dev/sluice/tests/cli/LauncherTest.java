@@ -137,7 +137,7 @@ class LauncherTest {
     @Test
     void theFunctionsTuneTheCompilersAsTheLauncherDoes() throws Exception {
         String launcher = Files.readString(LAUNCHER);
-        String tuning = launcher.substring(launcher.indexOf("-XX:Tier3InvocationThreshold"));
+        String tuning = launcher.substring(launcher.indexOf("-XX:Tier3MinInvocationThreshold"));
 
         assertThat(PackagedFunction.deployedOptions().strip().split("\\s+"))
                 .endsWith(tuning.substring(0, tuning.indexOf(')')).split("\\s+"));
