@@ -53,7 +53,7 @@ final class Digits {
         return aboveNine(word ^ ZEROS);
     }
 
-    static long aboveNine(long digits) {
+    private static long aboveNine(long digits) {
         return ((digits + 0x7676767676767676L) | digits) & Words.HIGH_BITS;
     }
 

@@ -69,6 +69,11 @@ public record RowsSpec(
         notEmpty(comment, "comment");
     }
 
+    /** Whether the last row may be taken for a row of sums. A feed that says it has no footer rules that out. */
+    public boolean mayEndWithSums() {
+        return skipFooter == null || skipFooter > 0;
+    }
+
     static void atLeast(int least, @Nullable Integer value, String key) {
         if (value != null && value < least) {
             throw new IllegalArgumentException("'" + key + "' must be " + least + " or more");

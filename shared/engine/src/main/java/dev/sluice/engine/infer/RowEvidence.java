@@ -11,7 +11,6 @@ import dev.sluice.engine.reader.flat.Sums;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the rows of a delimited file show: each column's type, how many rows are short, and any escaped quotes. */
@@ -214,7 +213,7 @@ final class RowEvidence implements FlatScan.Observer {
 
     /** A column's evidence, with that of the short rows if they are padded. */
     TypeEvidence column(int column, RowsSpec settings) {
-        boolean lastMayBeSums = lastLabel == column && !Objects.equals(settings.skipFooter(), 0);
+        boolean lastMayBeSums = lastLabel == column && settings.mayEndWithSums();
         TypeEvidence evidence = full[column].fresh();
         evidence.merge(full[column]);
         // A writer that quotes only where it must means empty text by "", which no other type can hold.

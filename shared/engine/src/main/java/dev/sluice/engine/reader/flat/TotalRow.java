@@ -42,11 +42,11 @@ final class TotalRow {
             throws IOException {
         if (file.dialect == null
                 || file.format.hasRecordTypes()
-                || Objects.equals(file.text.rows().skipFooter(), 0)) {
+                || !file.text.rows().mayEndWithSums()) {
             return;
         }
         int row = labelledLast(rows.slices);
-        if (row < 0) {
+        if (row < 0 || rows.shape.type().columns().stream().noneMatch(TotalRow::isInferredNumber)) {
             return;
         }
         TotalRow total = new TotalRow(file, rows.shape, window.origin() + rows.slices.raw[2 * row]);
@@ -59,6 +59,15 @@ final class TotalRow {
                     + (rowsLeft > 1 ? " and every row below it" : "") + ", or 0 to read it as data)";
             destination.reject(rows.shape, rows.slices, row, new Fault("", Fault.Code.MALFORMED_ROW, problem));
         }
+    }
+
+    /** Inference marks its columns as exact. Whoever types a column has described the file. */
+    private static boolean isInferredNumber(ColumnSpec column) {
+        return isNumber(column) && column.spelling().isExact();
+    }
+
+    private static boolean isNumber(ColumnSpec column) {
+        return column.type() != null && column.type().isNumber();
     }
 
     /** The last row with several values, if the first of them is a label of sums; else -1. */
@@ -122,13 +131,12 @@ final class TotalRow {
             int field = shape.binding()[i];
             if (field <= label || cells.get(field).isBlank()) {
                 continue;
-            } else if (column.type() != null && column.type().isNumber()) {
-                // Inference marks its columns as exact. Whoever types a column has described the file.
-                if (column.spelling().isExact()) {
-                    inferred.add(field);
-                }
-            } else if (!ColumnType.STRING.equals(column.type())
-                    || cells.get(field).chars().anyMatch(Character::isLetter)) {
+            }
+            boolean wordless = ColumnType.STRING.equals(column.type())
+                    && cells.get(field).chars().noneMatch(Character::isLetter);
+            if (isInferredNumber(column)) {
+                inferred.add(field);
+            } else if (!isNumber(column) && !wordless) {
                 return false;
             }
         }
