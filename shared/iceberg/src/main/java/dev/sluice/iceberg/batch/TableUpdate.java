@@ -7,6 +7,7 @@ import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.tree.RecordBinder;
 import dev.sluice.iceberg.delete.SourceDeletes;
+import dev.sluice.iceberg.table.Appends;
 import dev.sluice.iceberg.table.IcebergTable;
 import dev.sluice.iceberg.table.MetadataPointer;
 import dev.sluice.iceberg.table.ObjectMetrics;
@@ -115,7 +116,7 @@ final class TableUpdate {
     private SnapshotUpdate<?> rows(IcebergTable table) throws IOException {
         List<DataFile> files = files(table);
         if (change.removed().isEmpty()) {
-            AppendFiles append = table.table().newAppend();
+            AppendFiles append = Appends.to(table.table());
             files.forEach(append::appendFile);
             return append;
         }

@@ -20,8 +20,7 @@ public final class LibraryWarmUp {
         PartitionSpec spec = PartitionSpec.unpartitioned();
         DraftOperations draft = new DraftOperations(
                 new InMemoryFileIO(), TableMetadata.newTableMetadata(schema, spec, "memory", Map.of()));
-        new BaseTable(draft, "memory")
-                .newAppend()
+        Appends.to(new BaseTable(draft, "memory"))
                 .appendFile(DataFiles.builder(spec)
                         .withPath("a.parquet")
                         .withFileSizeInBytes(1)
