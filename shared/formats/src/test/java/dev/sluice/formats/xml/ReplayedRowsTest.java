@@ -17,8 +17,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Rows, rejects, lines and counts are the same whether markup is replayed or parsed. */
 class ReplayedRowsTest {
-    /** A document that declares an entity is never replayed. */
-    private static final String DOCTYPE = "<!DOCTYPE d [<!ENTITY unused ''>]>";
+    /** A document that gives an attribute a default is never replayed. */
+    private static final String DOCTYPE = "<!DOCTYPE d [<!ATTLIST unused a CDATA ''>]>";
 
     private static final List<String> ODD_CHILDREN = List.of(
             "<n>1</n><n>2</n>",

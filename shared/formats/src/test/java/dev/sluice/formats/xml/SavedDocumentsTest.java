@@ -104,6 +104,17 @@ class SavedDocumentsTest {
     }
 
     @Test
+    void onlyBetweenDocumentsIsAPrologPassedOver() throws IOException {
+        String prolog = "\uFEFF<?xml version='1.0' encoding='ISO-8859-1'?><!DOCTYPE p [<!x>]>";
+        String later = "\uFEFF" + DECLARATION + "<!--" + prolog + "--><?pi <!DOCTYPE ?><!DOCTYPE\np>"
+                + "<p a='\uFEFF.'><t><![CDATA[" + prolog + "]]></t></p>";
+        lake.run("xml: {}", "a.xml", "<p/>" + later + " ".repeat(70_000) + later);
+
+        assertThat(lake.query("select count(*) from {p} where a = '\uFEFF.' and length(t) = " + prolog.length()))
+                .containsExactly("2");
+    }
+
+    @Test
     void aLaterDocumentIsValidatedToo() throws IOException {
         Schemas.root(lake, "p", "<attribute name='a' use='required'/>");
 

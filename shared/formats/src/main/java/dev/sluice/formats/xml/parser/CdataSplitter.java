@@ -1,12 +1,8 @@
 package dev.sluice.formats.xml.parser;
 
-import com.ctc.wstx.sr.BasicStreamReader;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
-import java.lang.reflect.Field;
-import javax.xml.stream.XMLStreamConstants;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a long CDATA section into several, which mean the same. Woodstox delivers ordinary text in parts, but would
@@ -16,11 +12,8 @@ final class CdataSplitter extends FilterReader {
     private static final String BREAK = "]]><![CDATA[";
     private static final int LONG_SECTION = 1 << 16;
 
-    /** Woodstox's {@code TOKEN_STARTED}: it knows the token's type, and is reading the rest. */
-    private static final int STARTED = 1;
-
     private final DocumentChars input;
-    private @Nullable BasicStreamReader parser;
+    private boolean inSection;
     private long inserted;
 
     CdataSplitter(Reader source, DocumentChars input) {
@@ -28,8 +21,9 @@ final class CdataSplitter extends FilterReader {
         this.input = input;
     }
 
-    void readBy(BasicStreamReader reader) {
-        parser = reader;
+    /** Says whether the parser is now reading the content of a section. */
+    void setInSection(boolean within) {
+        inSection = within;
     }
 
     /** How far the parser's character offsets are ahead of the document's. */
@@ -39,7 +33,7 @@ final class CdataSplitter extends FilterReader {
 
     @Override
     public int read(char[] into, int offset, int length) throws IOException {
-        if (input.tokenLength() < LONG_SECTION || length <= 2 * BREAK.length() || !isInSection()) {
+        if (!inSection || input.tokenLength() < LONG_SECTION || length <= 2 * BREAK.length()) {
             return super.read(into, offset, length);
         }
         int count = super.read(into, offset, length - BREAK.length());
@@ -52,19 +46,5 @@ final class CdataSplitter extends FilterReader {
         BREAK.getChars(0, BREAK.length(), into, at);
         inserted += BREAK.length();
         return count + BREAK.length();
-    }
-
-    private boolean isInSection() {
-        return parser != null && state("mCurrToken") == XMLStreamConstants.CDATA && state("mTokenState") == STARTED;
-    }
-
-    private int state(String name) {
-        try {
-            Field field = BasicStreamReader.class.getDeclaredField(name);
-            field.setAccessible(true);
-            return field.getInt(parser);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

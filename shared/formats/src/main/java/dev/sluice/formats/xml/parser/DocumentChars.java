@@ -44,6 +44,9 @@ final class DocumentChars extends Reader {
     private int loaded;
     private int cleanEnd;
     private int at;
+    /** Where in the block a later document's prolog may next start, if that has been looked for. A read ends there. */
+    private int prologStart;
+
     private long chars;
     private long cleansed;
     private long tokenChars;
@@ -128,7 +131,10 @@ final class DocumentChars extends Reader {
         DocumentChars again = new DocumentChars(bytes, nearest, "", cleansing);
         again.joinSurrogates(joinsSurrogates);
         char[] skipped = new char[(int) (charOffset + 1 - nearest.chars)];
-        int count = again.read(skipped, 0, skipped.length);
+        int count = 0;
+        for (int more; (more = again.read(skipped, count, skipped.length - count)) > 0; ) {
+            count += more;
+        }
         if (count != skipped.length || skipped[count - 1] != '<' && skipped[count - 1] != '&') {
             throw new IllegalStateException("no tag starts at character " + charOffset);
         }
@@ -147,8 +153,15 @@ final class DocumentChars extends Reader {
             out.put(prefix.get());
         }
         while (out.hasRemaining() && (at < cleanEnd || advance(chars + out.position() - offset))) {
+            if (at >= prologStart) {
+                if (out.position() > offset && LaterPrologs.find(block, at, at + 1) == at) {
+                    break;
+                }
+                prologStart = LaterPrologs.find(block, at + 1, blockEnd);
+            }
             int before = at;
-            decoder.decode(undecoded.limit(Math.min(cleanEnd, at + STRETCH)).position(at), out, false);
+            int end = Math.min(Math.min(cleanEnd, prologStart), at + STRETCH);
+            decoder.decode(undecoded.limit(end).position(at), out, false);
             at = undecoded.position();
             if (at == before) {
                 if (out.position() > offset) {
@@ -186,6 +199,7 @@ final class DocumentChars extends Reader {
         blockOffset += at;
         at = 0;
         cleanEnd = 0;
+        prologStart = 0;
         if (blockOffset - limit > XmlLimits.OVERRUN) {
             throw new BadDataException(
                     "no element that the feed reads starts within " + SizeLimits.number(XmlLimits.OVERRUN) + " bytes");

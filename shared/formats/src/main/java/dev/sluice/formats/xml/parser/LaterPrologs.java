@@ -1,21 +1,45 @@
 package dev.sluice.formats.xml.parser;
 
 import static dev.sluice.formats.xml.parser.ValueScanner.isSpace;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.core.vector.Swar;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.ErrorCode;
+import java.io.IOException;
+import java.io.Reader;
 import java.nio.charset.Charset;
-import javax.xml.stream.XMLStreamException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Skips the declaration and DOCTYPE of each later document in a file of concatenated documents. A piece can start in
- * any of them, so all are read with the first one's prolog. A document whose own prolog would change its meaning is
- * refused.
+ * Blanks out the byte order mark, declaration and DOCTYPE of each later document in a file of concatenated documents, so
+ * that offsets and lines stay. A piece can start in any of them, so all are read with the first one's prolog. A document
+ * whose own prolog would change its meaning is refused.
+ *
+ * <p>The source must end a read wherever {@link #find} says, so that the parser is given no such part before it has come to it.
  */
-final class LaterPrologs {
+final class LaterPrologs extends Reader {
+    private static final List<byte[]> STARTS = Stream.of("<?xml", "<!DOCTYPE", "\uFEFF")
+            .map(start -> start.getBytes(UTF_8))
+            .toList();
+    private static final int STEP = 1 << 8;
+
     private final First first;
-    private final Input input;
+    private final Reader source;
+    /** Text that has been read from the source, and how much of it has been taken for a part of a prolog. */
+    private final StringBuilder ahead = new StringBuilder();
+
+    private int taken;
+    /** How much of {@link #ahead} the parser has been given. */
+    private int given;
+    /** Character offsets: of all that the parser has been given, of the white space that ends it, and of the last token's end. */
+    private long end;
+
+    private long blankFrom;
+    private long tokenEnd = -1;
     private String doctype = "";
     private boolean declared;
 
@@ -32,37 +56,82 @@ final class LaterPrologs {
             @Nullable String subset,
             String loadedDtd) {}
 
-    /** The text that the parser has yet to read. */
-    interface Input {
-        /** The character this far ahead, or -1 past the end of the file. */
-        int peek(int ahead) throws XMLStreamException;
-
-        void advance() throws XMLStreamException;
-    }
-
-    LaterPrologs(First first, Input input) {
+    LaterPrologs(First first, Reader source) {
         this.first = first;
-        this.input = input;
+        this.source = source;
     }
 
-    /** Moves to the next root, comment or processing instruction. Returns false at the end of the file. */
-    boolean skip() throws XMLStreamException {
-        while (true) {
-            int next = input.peek(0);
-            if (isSpace(next) || next == '\uFEFF') {
-                input.advance();
-            } else if (isAt("<?xml") && isSpace(input.peek("<?xml".length()))) {
-                StringBuilder declaration = new StringBuilder();
-                takeThrough("?>", declaration);
-                checkDeclaration(declaration.toString());
-                declared = true;
-            } else if (isAt("<!DOCTYPE")) {
-                doctype = takeDoctype();
-            } else if (next < 0 && (declared || !doctype.isEmpty())) {
-                throw cutOff();
-            } else {
-                return next >= 0;
+    /** Where a part of a prolog may first start in a range of UTF-8, or else {@code to}. */
+    static int find(byte[] text, int from, int to) {
+        for (int at = from; at < to; at += Long.BYTES) {
+            long second = Swar.getLong(text, at + 1);
+            long found = Swar.matches(second, Swar.repeat('?'))
+                    | Swar.matches(second, Swar.repeat('!'))
+                    | Swar.matches(second, Swar.repeat(0xBB));
+            for (; found != 0; found &= found - 1) {
+                int start = at + (Long.numberOfTrailingZeros(found) >>> 3);
+                if (startsAt(text, start)) {
+                    return Math.min(to, start);
+                }
             }
+        }
+        return to;
+    }
+
+    private static boolean startsAt(byte[] text, int at) {
+        for (byte[] start : STARTS) {
+            if (text[at + 2] == start[2] && Arrays.equals(text, at, at + start.length, start, 0, start.length)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Says that the parser is outside any root, and that its last token ends at this character offset. */
+    void mayStartAt(long offset) {
+        tokenEnd = offset;
+    }
+
+    @Override
+    public int read(char[] into, int offset, int length) throws IOException {
+        if (given == ahead.length() && tokenEnd >= blankFrom) {
+            blankOutPart();
+        }
+        int count = Math.min(length, ahead.length() - given);
+        if (count > 0) {
+            ahead.getChars(given, given + count, into, offset);
+            given += count;
+        } else if ((count = source.read(into, offset, length)) < 0) {
+            return count;
+        }
+        int text = count;
+        while (text > 0 && isSpace(into[offset + text - 1])) {
+            text--;
+        }
+        blankFrom = text > 0 ? end + text : blankFrom;
+        end += count;
+        return count;
+    }
+
+    @Override
+    public void close() {}
+
+    private void blankOutPart() throws IOException {
+        ahead.setLength(0);
+        taken = 0;
+        given = 0;
+        if (peek(0) == '\uFEFF') {
+            take();
+        } else if (isAt("<?xml") && isSpace(peek("<?xml".length()))) {
+            checkDeclaration(takeDeclaration());
+            declared = true;
+        } else if (isAt("<!DOCTYPE")) {
+            doctype = takeDoctype();
+        } else if (peek(0) < 0 && (declared || !doctype.isEmpty())) {
+            throw cutOff();
+        }
+        for (int at = 0; at < taken; at++) {
+            ahead.setCharAt(at, isSpace(ahead.charAt(at)) ? ahead.charAt(at) : ' ');
         }
     }
 
@@ -114,39 +183,49 @@ final class LaterPrologs {
     }
 
     /** Finds the end by brackets alone, without parsing, since {@code ignoreDTD} must also skip a broken DOCTYPE. */
-    private String takeDoctype() throws XMLStreamException {
-        StringBuilder text = new StringBuilder();
+    private String takeDoctype() throws IOException {
         boolean inSubset = false;
         boolean afterSubset = false;
         while (true) {
-            char next = take(text);
+            char next = take();
             if (next == '>' && (!inSubset || afterSubset)) {
-                return text.toString();
+                return ahead.substring(0, taken);
             }
             inSubset |= next == '[';
             afterSubset = next == ']' || afterSubset && isSpace(next);
         }
     }
 
-    private void takeThrough(String end, StringBuilder text) throws XMLStreamException {
-        while (text.indexOf(end, text.length() - end.length()) < 0) {
-            take(text);
+    private String takeDeclaration() throws IOException {
+        while (take() != '?' || peek(taken) != '>') {
+            // It ends at the first "?>".
         }
+        return ahead.substring(0, ++taken);
     }
 
-    private char take(StringBuilder text) throws XMLStreamException {
-        int next = input.peek(0);
-        if (next < 0) {
+    private char take() throws IOException {
+        if (peek(taken) < 0) {
             throw cutOff();
         }
-        input.advance();
-        text.append((char) next);
-        return (char) next;
+        return ahead.charAt(taken++);
     }
 
-    private boolean isAt(String text) throws XMLStreamException {
+    /** The character at an index of {@link #ahead}, or -1 past the end of the file. */
+    private int peek(int index) throws IOException {
+        while (index >= ahead.length()) {
+            char[] more = new char[STEP];
+            int count = source.read(more);
+            if (count < 0) {
+                return -1;
+            }
+            ahead.append(more, 0, count);
+        }
+        return ahead.charAt(index);
+    }
+
+    private boolean isAt(String text) throws IOException {
         for (int at = 0; at < text.length(); at++) {
-            if (input.peek(at) != text.charAt(at)) {
+            if (peek(at) != text.charAt(at)) {
                 return false;
             }
         }

@@ -33,11 +33,12 @@ record ParserFactory(RepairedHead bytes, ExternalFiles files, boolean namespaceA
         ReaderConfig config = FACTORY.getConfig().createNonShared(new RecentNames());
         config.doSupportNamespaces(namespaceAware);
         config.doInternNsURIs(true);
-        config.doParseLazily(false);
+        // StreamParser finishes each token itself, so that it knows when the parser is within a CDATA section.
+        config.doParseLazily(true);
         // Said explicitly, this lets long text come in parts.
         config.setProperty(WstxInputFactory.IS_COALESCING, false);
         config.setShortestReportedTextSegment(BUFFER_CHARS);
-        config.doReportCData(false);
+        config.doReportCData(true);
 
         config.setInputBufferLength(BUFFER_CHARS);
         config.setMaxElementDepth(XmlLimits.DEPTH);
@@ -63,11 +64,12 @@ record ParserFactory(RepairedHead bytes, ExternalFiles files, boolean namespaceA
         });
         try {
             SystemId address = SystemId.construct(ExternalFiles.BASE);
-            CdataSplitter cdata =
-                    new CdataSplitter(files.isAllowed() ? input : Entities.boundingDoctype(input, config), input);
+            LaterPrologs prologs =
+                    new LaterPrologs(first, files.isAllowed() ? input : Entities.boundingDoctype(input, config));
+            CdataSplitter cdata = new CdataSplitter(prologs, input);
             ReaderBootstrapper start = ReaderBootstrapper.getInstance(null, address, cdata, null);
             BasicStreamReader parser = (BasicStreamReader) FACTORY.createSR(config, address, start, false, false);
-            return new StreamParser(parser, input, cdata, entities, first, quotes, linesBefore);
+            return new StreamParser(parser, input, cdata, entities, prologs, quotes, linesBefore);
         } catch (XMLStreamException e) {
             throw ParseFaults.explain(e, linesBefore + 1, quotes);
         } catch (BadDataException e) {

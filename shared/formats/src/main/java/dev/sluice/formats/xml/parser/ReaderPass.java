@@ -12,12 +12,14 @@ final class ReaderPass {
     final boolean once;
 
     final boolean joinsSurrogates;
+    final Backoff backoff;
 
     private final XmlDocument document;
     private @Nullable MarkupReplay replay;
 
     ReaderPass(XmlDocument document, long limit, boolean once, boolean joinsSurrogates) {
         this.document = document;
+        backoff = document.backoff;
         this.limit = limit;
         this.once = once;
         this.joinsSurrogates = joinsSurrogates;
@@ -26,11 +28,6 @@ final class ReaderPass {
     /** A parser that reads some open tags, and then the document from an offset. */
     StreamParser parser(long offset, String openTags, long linesBefore) throws IOException {
         return document.parser(this, offset, openTags, linesBefore);
-    }
-
-    /** See {@link XmlDocument#limitWait}. */
-    long longestWait() {
-        return document.longestWait();
     }
 
     MarkupReplay replay() {

@@ -14,7 +14,6 @@ import java.util.Objects;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import org.codehaus.stax2.XMLStreamLocation2;
-import org.jspecify.annotations.Nullable;
 
 /** Woodstox, reading a document or the rest of one. It is the authority on what is well-formed, and reports every fault. */
 final class StreamParser extends XmlCursor implements Closeable {
@@ -22,12 +21,11 @@ final class StreamParser extends XmlCursor implements Closeable {
     private final CdataSplitter cdata;
     final Entities entities;
     private final OpenTags tags = new OpenTags();
-    private final UnparsedInput unparsed;
+
     private final long linesBefore;
     private final WstxInputSource document;
     private final boolean quotes;
-    private final LaterPrologs.First first;
-    private @Nullable LaterPrologs laterPrologs;
+    private final LaterPrologs laterPrologs;
     private boolean afterRoot;
     private boolean concatenated;
     private boolean hasDoctype;
@@ -40,19 +38,18 @@ final class StreamParser extends XmlCursor implements Closeable {
             DocumentChars input,
             CdataSplitter cdata,
             Entities entities,
-            LaterPrologs.First first,
+            LaterPrologs laterPrologs,
             boolean quotes,
             long linesBefore) {
         super(parser);
         this.linesBefore = linesBefore;
-        this.first = first;
+        this.laterPrologs = laterPrologs;
         this.quotes = quotes;
 
         this.input = input;
         this.cdata = cdata;
         this.entities = entities;
-        unparsed = new UnparsedInput(parser);
-        cdata.readBy(parser);
+
         document = parser.getCurrentInput();
     }
 
@@ -68,13 +65,13 @@ final class StreamParser extends XmlCursor implements Closeable {
             int event = afterRoot ? nextAfterRoot() : parser.next();
             if (event == XMLStreamConstants.END_ELEMENT) {
                 afterRoot = parser.getDepth() == 1;
-            } else if (event == XMLStreamConstants.DTD) {
-                takeDoctype();
             } else if (event == XMLStreamConstants.START_ELEMENT) {
                 tags.open(parser.getDepth(), this);
                 if (hasDoctype) {
                     entities.chargeDefaults(parser);
                 }
+            } else {
+                finishToken(event);
             }
             return XmlEvent.of(event);
         } catch (XMLStreamException e) {
@@ -90,15 +87,23 @@ final class StreamParser extends XmlCursor implements Closeable {
         }
     }
 
-    private int nextAfterRoot() throws XMLStreamException {
-        if (laterPrologs == null) {
-            laterPrologs = new LaterPrologs(first, unparsed);
+    /** The parser has read only enough to know the token's type. Asking where the token ends makes it read the rest. */
+    private void finishToken(int event) throws XMLStreamException {
+        cdata.setInSection(event == XMLStreamConstants.CDATA);
+        parser.getEndingCharOffset();
+        cdata.setInSection(false);
+        if (event == XMLStreamConstants.DTD) {
+            takeDoctype();
         }
-        boolean more = laterPrologs.skip();
+    }
+
+    private int nextAfterRoot() throws IOException, XMLStreamException {
+        laterPrologs.mayStartAt(endOffset());
         // Only between roots: within one, this mode would take a declaration for the end of the document.
         parser.getConfig().setInputParsingMode(WstxInputProperties.PARSING_MODE_DOCUMENTS);
         int event = parser.next();
-        while (more && (event == XMLStreamConstants.END_DOCUMENT || event == XMLStreamConstants.START_DOCUMENT)) {
+        while (parser.hasNext()
+                && (event == XMLStreamConstants.END_DOCUMENT || event == XMLStreamConstants.START_DOCUMENT)) {
             event = parser.next();
         }
         parser.getConfig().setInputParsingMode(WstxInputProperties.PARSING_MODE_DOCUMENT);
@@ -108,22 +113,6 @@ final class StreamParser extends XmlCursor implements Closeable {
             concatenated = true;
         }
         return event;
-    }
-
-    /** See {@link XmlReader#skipIndentation}. */
-    void skipIndentation() throws IOException {
-        boolean afterStartTag = parser.getEventType() == XMLStreamConstants.START_ELEMENT;
-        if (!afterRoot && isTagInFile() && !(afterStartTag && closesItself())) {
-            unparsed.skipIndentation(afterStartTag);
-        }
-    }
-
-    private boolean closesItself() throws IOException {
-        try {
-            return parser.isEmptyElement();
-        } catch (XMLStreamException e) {
-            throw ParseFaults.explain(e, faultLine(), quotes);
-        }
     }
 
     boolean isConcatenated() {

@@ -1,5 +1,7 @@
 package dev.sluice.formats.xml.parser;
 
+import com.ctc.wstx.dtd.DTDAttribute;
+import com.ctc.wstx.dtd.DTDElement;
 import com.ctc.wstx.dtd.DTDSubset;
 import com.ctc.wstx.sr.BasicStreamReader;
 import dev.sluice.core.bytes.Bytes;
@@ -17,6 +19,8 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +30,10 @@ import org.jspecify.annotations.Nullable;
  * load. Open a member only once, since compressed and transcoded content cannot be read twice.
  */
 public final class XmlDocument {
+    private static final String DECLARATION = "<?xml version='1.0'?>";
+
+    final Backoff backoff = new Backoff();
+
     private final RepairedHead bytes;
     private final ExternalFiles files;
     private final boolean cleansing;
@@ -35,9 +43,11 @@ public final class XmlDocument {
     private final List<Decision> decisions;
     private LaterPrologs.First first = new LaterPrologs.First(null, false, null, "");
     private @Nullable DTDSubset dtd;
+    /** What a parser reads first, at the start of the file and elsewhere. */
+    private String opening = "";
+
     private String prolog = "";
     private boolean replays;
-    private long longestWait = Long.MAX_VALUE;
 
     private XmlDocument(Decoding decoding, Feed feed, DocumentSpec spec, boolean mayQuote, DetailLog log)
             throws IOException {
@@ -118,6 +128,22 @@ public final class XmlDocument {
                 && !dtd.getElementMap().isEmpty();
     }
 
+    /** Whether the DTD gives an attribute a default, or a type whose white space is collapsed. */
+    private boolean changesAttributes() {
+        return hasDtd()
+                && Objects.requireNonNull(dtd).getElementMap().values().stream()
+                        .anyMatch(XmlDocument::changesAttributes);
+    }
+
+    private static boolean changesAttributes(DTDElement element) {
+        Map<?, DTDAttribute> attributes = element.getAttributes();
+        return element.hasNsDefaults()
+                || attributes != null
+                        && attributes.values().stream()
+                                .anyMatch(attribute -> attribute.hasDefaultValue()
+                                        || attribute.getValueType() != DTDAttribute.TYPE_CDATA);
+    }
+
     public Bytes bytes() {
         return bytes;
     }
@@ -132,23 +158,30 @@ public final class XmlDocument {
         return reader(new ReaderPass(this, limit, false, joinSurrogates), offset, ancestors);
     }
 
-    /** A file's first part is left to Woodstox, since a short file would not repay the learning of its markup. */
     private XmlReader reader(ReaderPass pass, long offset, String ancestors) throws IOException {
-        long replayFrom =
-                offset == 0 ? Math.min(XmlReader.LEAST_WAIT, longestWait) : prolog.length() + ancestors.length();
-        return new XmlReader(pass, parser(pass, offset, ancestors, 0), replays ? replayFrom : Long.MAX_VALUE);
+        long replayFrom = replays && !validates(pass, offset)
+                ? prefix(offset, ancestors).length() + backoff.waitAt(offset)
+                : Long.MAX_VALUE;
+        return new XmlReader(pass, parser(pass, offset, ancestors, 0), replayFrom);
+    }
+
+    private String prefix(long offset, String ancestors) {
+        return offset == 0 ? opening : prolog + ancestors;
+    }
+
+    private boolean validates(ReaderPass pass, long offset) {
+        return offset == 0 && pass.limit == Long.MAX_VALUE && pass.once && validating && hasDtd();
     }
 
     StreamParser parser(ReaderPass pass, long offset, String ancestors, long linesBefore) throws IOException {
-        DocumentChars input = new DocumentChars(bytes, offset, offset == 0 ? "" : prolog + ancestors, cleansing);
+        DocumentChars input = new DocumentChars(bytes, offset, prefix(offset, ancestors), cleansing);
         input.watch(pass.limit);
         input.joinSurrogates(pass.joinsSurrogates);
         if (pass.once) {
             input.readOnce();
         }
         boolean whole = offset == 0 && pass.limit == Long.MAX_VALUE;
-        return parsers.open(
-                input, whole ? null : dtd, whole && pass.once && validating && hasDtd(), first, linesBefore);
+        return parsers.open(input, whole ? null : dtd, validates(pass, offset), first, linesBefore);
     }
 
     /** Each thread's replay keeps the markup that it has learned for a later piece. */
@@ -171,23 +204,22 @@ public final class XmlDocument {
     /** For tests: replay starts again after at most this many characters, or never if the number is negative. */
     void limitWait(long chars) {
         replays &= chars >= 0;
-        longestWait = chars;
-    }
-
-    long longestWait() {
-        return longestWait;
+        backoff.limit(chars);
     }
 
     private void readProlog(Decoding decoding, boolean encodingWritten, boolean ignoresDoctype, DetailLog log)
             throws IOException {
         Member member = decoding.member();
-        if (bytes.read(0, new byte[1], 0, 1) == 0) {
+        byte[] start = new byte[2];
+        if (bytes.read(0, start, 0, start.length) == 0) {
             throw new BadDataException("the file is empty");
         }
+        // While it looked for a declaration, the parser could read past a very short document and into the next.
+        opening = start[0] == '<' && start[1] == '?' ? "" : DECLARATION;
         try (StreamParser head = parser(new ReaderPass(this, Long.MAX_VALUE, false, true), 0, "", 0)) {
             BasicStreamReader parser = head.parser;
             boolean xml11 = head.isXml11();
-            prolog = xml11 ? "<?xml version='1.1'?>" : "";
+            prolog = xml11 ? "<?xml version='1.1'?>" : DECLARATION;
             boolean overruled = Encodings.contradicts(decoding.charset(), parser.getCharacterEncodingScheme());
             if (overruled) {
                 decisions.add(Decision.ofFile(
@@ -209,10 +241,8 @@ public final class XmlDocument {
                     log.say("%s: has a DOCTYPE for <%s>", member.address(), parser.getDTDRootName());
                 }
             }
-            // A DTD can change what a tag or a value means, and XML 1.1 has other line ends.
-            replays = !xml11
-                    && !hasDtd()
-                    && (dtd == null || dtd.getGeneralEntityList().isEmpty());
+            // XML 1.1 has other line ends.
+            replays = !xml11 && !changesAttributes();
             first = new LaterPrologs.First(
                     encodingWritten || overruled ? null : decoding.charset(),
                     xml11,

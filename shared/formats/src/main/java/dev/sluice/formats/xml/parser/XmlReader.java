@@ -19,13 +19,6 @@ import org.jspecify.annotations.Nullable;
  * difference.
  */
 public final class XmlReader implements TagNames, Closeable {
-    /**
-     * A change costs about as much as parsing 10,000 characters. So Woodstox reads this many at the start of a file, and
-     * after a replay that was shorter than this. Each short replay in a row makes the wait four times as long.
-     */
-    static final int LEAST_WAIT = 1 << 15;
-
-    private static final int LONGEST_WAIT = 1 << 23;
 
     private final ReaderPass pass;
     private StreamParser stream;
@@ -47,8 +40,6 @@ public final class XmlReader implements TagNames, Closeable {
 
     /** The character offset from which the next replay may start, or at which the current one did. */
     private long replayFrom;
-
-    private long wait;
 
     /**
      * Where a start tag is.
@@ -107,16 +98,21 @@ public final class XmlReader implements TagNames, Closeable {
             stopReplay(replay);
         }
         XmlEvent parsed = stream.next();
-        if (parsed == XmlEvent.START_ELEMENT && startOffset() >= replayFrom && copy == null && depth() > 1) {
+        if (parsed == XmlEvent.START_ELEMENT && startOffset() >= replayFrom && canReplay()) {
             startReplay();
         }
         return parsed;
     }
 
+    /** The parser that follows a replay starts with the whole allowance for entities, so none of it may be spent. */
+    private boolean canReplay() {
+        return copy == null && depth() > 1 && stream.isTagInFile() && stream.entities.spent() == null;
+    }
+
     /** Has the replay read the start tag that the stream parser is on. If it cannot, that parser goes on. */
     private void startReplay() throws IOException {
         MarkupReplay candidate = pass.replay();
-        candidate.cache.credit(wait);
+        candidate.cache.credit(pass.backoff.credit());
         replayFrom = startOffset();
         KnownElement parent = candidate.cache.element(ancestorTags());
         TagPosition position = locateTag();
@@ -124,7 +120,7 @@ public final class XmlReader implements TagNames, Closeable {
             candidate.moveTo(parent, position.offset, replayFrom, line());
         }
         if (parent == null || candidate.next() == null) {
-            waitFrom(replayFrom);
+            waitFrom(position.offset, replayFrom);
             return;
         }
         replay = candidate;
@@ -136,7 +132,7 @@ public final class XmlReader implements TagNames, Closeable {
     private void stopReplay(MarkupReplay stopped) throws IOException {
         replay = null;
         stopped.stopCopy();
-        waitFrom(stopped.chars());
+        waitFrom(stopped.offset(), stopped.chars());
         String openTags = String.join("", stopped.open().openTags());
         stream = pass.parser(stopped.offset(), openTags, stopped.line() - 1);
         stream.passOpenTags(stopped.open().depth);
@@ -146,9 +142,8 @@ public final class XmlReader implements TagNames, Closeable {
         }
     }
 
-    private void waitFrom(long chars) {
-        wait = chars - replayFrom >= LEAST_WAIT ? 0 : Math.min(LONGEST_WAIT, Math.max(LEAST_WAIT, 4 * wait));
-        replayFrom = chars + 1 + Math.min(wait, pass.longestWait());
+    private void waitFrom(long offset, long chars) {
+        replayFrom = chars + 1 + pass.backoff.stopped(offset, chars - replayFrom);
     }
 
     /** Whether the current event was replayed. */
@@ -176,11 +171,9 @@ public final class XmlReader implements TagNames, Closeable {
      * May skip the line end and indentation after the current tag, which are a quarter of the events of an indented
      * document. It does so only if a tag follows, and they are not an element's whole content.
      */
-    public void skipIndentation() throws IOException {
+    public void skipIndentation() {
         if (replay != null) {
             replay.skipIndentation();
-        } else {
-            stream.skipIndentation();
         }
     }
 
@@ -390,7 +383,7 @@ public final class XmlReader implements TagNames, Closeable {
         return replay != null ? replay.offset() >= pass.limit : stream.startOffset() >= stream.input.watchedChars();
     }
 
-    /** How much of the allowance for entity expansion is used up, or null for none. A document with entities is not replayed. */
+    /** How much of the allowance for entity expansion is used up, or null for none.  */
     public @Nullable Long expansionSpent() {
         return replay != null ? null : stream.entities.spent();
     }
@@ -439,6 +432,8 @@ public final class XmlReader implements TagNames, Closeable {
     public void close() throws IOException {
         if (replay == null) {
             stream.close();
+        } else {
+            pass.backoff.lasted(replay.chars() - replayFrom);
         }
         pass.close();
     }

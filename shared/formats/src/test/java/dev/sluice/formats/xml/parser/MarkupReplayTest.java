@@ -45,6 +45,13 @@ class MarkupReplayTest {
             ">",
             "x".repeat(70),
             "\u0085\u2028\uFFFD");
+    private static final List<String> DOCTYPES = List.of(
+            "",
+            "<!DOCTYPE d [<!ENTITY nbsp '<r>a\nb</r>'><!ENTITY lt '&#38;#60;'>]>",
+            "<!DOCTYPE d [<!ELEMENT d (r*)><!ELEMENT r EMPTY><!ATTLIST r a CDATA #REQUIRED>]>",
+            "<!DOCTYPE d [<!ATTLIST r a NMTOKENS #IMPLIED>]>",
+            "<!DOCTYPE d [<!ATTLIST r a CDATA 'x'>]>",
+            "<!DOCTYPE d [<!ATTLIST r xmlns CDATA 'urn:x'>]>");
     private static final List<String> FAULTS = List.of(
             "<",
             ">",
@@ -91,7 +98,8 @@ class MarkupReplayTest {
         Feed feed = new ConversionHarness(folder).feed("entries: " + settings);
         for (int seed = 0; seed < ROUNDS; seed++) {
             SplittableRandom random = new SplittableRandom(seed);
-            String sound = seed % 4 == 1 ? AwkwardDocument.of(seed) : document(random, 25);
+            String doctype = random.nextBoolean() ? "" : pick(random, DOCTYPES);
+            String sound = seed % 4 == 1 ? AwkwardDocument.of(seed) : doctype + document(random, 25);
             Source source = source(seed % 5 == 0 ? sound.getBytes(UTF_8) : mutate(sound, random));
             boolean copies = seed % 3 == 0;
 
@@ -120,7 +128,8 @@ class MarkupReplayTest {
                 .mapToObj(row ->
                         "\n  <r id='" + row + (row % 3 == 0 ? "' b='x" : "") + "'><n>é &amp; " + row + "</n></r>")
                 .collect(Collectors.joining());
-        Source source = source(("<!DOCTYPE d SYSTEM 'd.dtd'><d>" + rows + "</d>").getBytes(UTF_8));
+        Source source = source(("<!DOCTYPE d SYSTEM 'd.dtd' [<!ELEMENT d (r*)><!ENTITY e 'x'>]><d>&e;" + rows + "</d>")
+                .getBytes(UTF_8));
 
         events(source, new ConversionHarness(folder).feed("entries: {}"), Long.MAX_VALUE, false);
 
