@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -72,17 +73,27 @@ enum CellKind {
         return !wordy || (!spaced && 3 * digits >= text.length() && digits > 3) ? CODE : TEXT;
     }
 
-    /** How many of a row's cells are of some kinds. */
-    static long count(FlatRow row, CellKind... kinds) {
-        return row.fields().stream()
-                .map(CellKind::of)
-                .filter(List.of(kinds)::contains)
-                .count();
+    /** How many of a row's cells are of some kind. */
+    static int count(FlatRow row, Predicate<CellKind> test) {
+        int count = 0;
+        for (String cell : row.fields()) {
+            count += test.test(of(cell)) ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** Whether a row has nothing but text and blanks. */
+    static boolean isText(FlatRow row) {
+        return count(row, TEXT::equals) == row.filled();
+    }
+
+    boolean isMeasure() {
+        return this == NUMBER || this == DATE;
     }
 
     /** Whether it is a value that no heading or label would be taken for. */
     boolean isValue() {
-        return this != BLANK && this != MISSING && this != TEXT;
+        return isMeasure() || this == CODE;
     }
 
     /** The cell's number, with any grouping, sign, currency or percent sign; or null if it is none. */
@@ -111,6 +122,11 @@ enum CellKind {
                 .map(cell -> number(cell, '.') == null ? ',' : '.')
                 .collect(Collectors.toSet());
         return marks.size() == 1 ? marks.iterator().next() : otherwise;
+    }
+
+    /** Whether a row is neither blank nor a drawn line. */
+    static boolean hasContent(FlatRow row) {
+        return row.filled() > 0 && !isRule(row);
     }
 
     /** Whether a row is a line drawn with dashes or the like. */

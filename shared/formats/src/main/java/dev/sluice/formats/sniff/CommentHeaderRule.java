@@ -1,13 +1,9 @@
 package dev.sluice.formats.sniff;
 
-import dev.sluice.core.convert.Decision;
 import dev.sluice.formats.flat.FlatRow;
-import dev.sluice.formats.flat.HeaderNames;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Rule comment-header: a log names its columns in one of the comments at its top, such as "#Fields: date time". */
 final class CommentHeaderRule {
@@ -18,37 +14,31 @@ final class CommentHeaderRule {
 
     /** How many names a "#Fields" comment has; 0 if there is none. */
     static int declaredWidth(String text) {
-        Stream<String> declarations =
-                text.lines().takeWhile(line -> line.startsWith("#")).filter(DECLARATION.asMatchPredicate());
-        return declarations
+        return text.lines()
+                .takeWhile(line -> line.startsWith("#"))
+                .filter(DECLARATION.asMatchPredicate())
                 .findFirst()
                 .map(line -> line.replaceFirst(MARKER, "").split("[\\s,;|]+").length)
                 .orElse(0);
     }
 
     static boolean apply(LayoutDraft draft, int from) throws IOException {
-        List<FlatRow> comments = draft.rows.stream()
-                .skip(from)
-                .takeWhile(row -> row.raw().startsWith("#") || row.raw().isBlank())
-                .toList();
+        Rows rest = draft.rows.from(from);
+        Rows comments = rest.first(
+                rest.find(row -> !row.raw().startsWith("#") && !row.raw().isBlank()));
         int end = from + comments.size();
-        if (end == from
-                || !(draft.guesses || "#".equals(draft.given.comment()))
-                || !draft.format.hasOneDelimitedTable()) {
+        boolean allowed = draft.guesses || "#".equals(draft.given.comment());
+        if (end == from || !allowed || !draft.format.hasOneDelimitedTable()) {
             return false;
         }
-        String delimiter = Objects.requireNonNullElse(draft.dialect.delimiter(), ",");
+        String delimiter = draft.delimiter();
         int width = end == draft.rows.size() ? 0 : draft.rows.get(end).width();
         // A lone first row such as "#id,name" is an ordinary header, and so is a row of names below the comments.
         boolean needed = width > 1
                 && !(comments.size() == 1 && comments.get(0).width() == width)
                 && !(draft.expected.isEmpty()
                         ? HeaderEvidence.of(draft.rows, end).isPlausible()
-                        : 2
-                                        * HeaderNames.count(
-                                                draft.expected,
-                                                draft.rows.get(end).fields())
-                                > Math.min(width, draft.expected.size()));
+                        : 2 * draft.names(draft.rows.get(end)) > Math.min(width, draft.expected.size()));
         FlatRow found = null;
         for (FlatRow row : comments) {
             String text = row.raw().replaceFirst(MARKER, "");
@@ -66,10 +56,8 @@ final class CommentHeaderRule {
         if (found != null) {
             draft.set("comment", draft.given.comment() == null ? "#" : null);
             draft.split();
-            draft.header = found;
             draft.data = end;
-            draft.decisions.add(
-                    Decision.ofLines("comment-header", found.line(), found.line(), "a comment that names the columns"));
+            draft.rename(found, found.fields(), "comment-header", "a comment that names the columns");
         }
         return found != null;
     }

@@ -8,11 +8,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -38,20 +35,16 @@ final class DelimiterRule {
      * @param start the first of several rows in a run that are split
      * @param regularity the share of rows that have the usual width, where one that is split at all counts for a little
      */
-    private record Trial(DelimitedSpec dialect, List<FlatRow> rows, int width, int start, double regularity) {
+    private record Trial(DelimitedSpec dialect, Rows rows, int width, int start, double regularity) {
         static Trial of(FileHead head, DelimitedSpec dialect) throws IOException {
-            List<FlatRow> all = head.rows(dialect).stream()
-                    .filter(row -> row.filled() > 0 && !CellKind.isRule(row))
-                    .toList();
-            List<FlatRow> plain =
-                    all.stream().filter(row -> !row.raw().startsWith("#")).toList();
-            List<FlatRow> rows = plain.size() < 2 ? all : plain;
-            int width = usualWidth(rows);
-            long run = Math.min(
-                    4, rows.stream().filter(row -> row.width() == width).count() - 1);
+            Rows all = new Rows(head.rows(dialect)).where(CellKind::hasContent);
+            Rows plain = all.where(row -> !row.raw().startsWith("#"));
+            Rows rows = plain.size() < 2 ? all : plain;
+            int width = rows.usualWidth();
+            int run = Math.min(4, rows.count(row -> row.width() == width) - 1);
             int start = IntStream.range(0, rows.size())
                     .filter(at -> rows.get(at).width() == width
-                            && rows.stream().skip(at).limit(run).allMatch(row -> row.width() > 1))
+                            && rows.from(at).first(run).all(row -> row.width() > 1))
                     .findFirst()
                     .orElse(0);
             double regular = 0;
@@ -63,34 +56,26 @@ final class DelimiterRule {
             return new Trial(dialect, rows, width, start, regular / Math.max(1, rows.size()));
         }
 
-        double share(Predicate<FlatRow> test) {
-            return rows.stream().filter(test).count() / Math.max(1.0, rows.size());
-        }
-
         double quoted() {
-            return share(row -> row.quoted() && !row.broken());
+            return rows.share(row -> row.quoted() && !row.broken());
         }
 
         /** Whether the delimiter parts columns, and does not just stand in one column's values, as in "Doe, Jane" or 1,5. */
         boolean isTable() {
+            boolean commas = ",".equals(dialect.delimiter());
             if (width == 1
-                    || (",".equals(dialect.delimiter())
-                            && share(row -> LOG_TIME.matcher(row.raw()).lookingAt()) > 0.5)) {
+                    || (commas && rows.share(row -> LOG_TIME.matcher(row.raw()).lookingAt()) > 0.5)) {
                 return false;
             }
-            List<FlatRow> table = rows.subList(start, rows.size());
-            boolean even =
-                    10L * table.stream().filter(row -> row.width() == width).count() >= 9L * table.size();
+            Rows table = rows.from(start);
+            boolean even = table.share(row -> row.width() == width) >= 0.9;
             boolean fromTop = rows.get(0).width() > 1;
-            boolean headed = HeaderEvidence.of(rows, start).isProven()
-                    || (start > 0
-                            && rows.get(start - 1).width() > 1
-                            && HeaderEvidence.of(rows, start - 1).isProven());
+            boolean headed = isHeader(start) || (start > 0 && isHeader(start - 1));
             return switch (String.valueOf(dialect.delimiter())) {
                 case "^", "~", "::" -> fromTop && even;
                 case " " -> {
                     long values = IntStream.range(0, width)
-                            .filter(i -> ColumnProfile.of(table, i).kind().isValue())
+                            .filter(i -> table.column(i).kind().isValue())
                             .count();
                     // Two words are more often one value, such as a street and its number, than two columns.
                     boolean typed = values == width || (2 * values > width && width > 3 && !dialect.skipsSpaces());
@@ -100,15 +85,16 @@ final class DelimiterRule {
                 default ->
                     fromTop
                             || headed
-                            || (share(row -> row.width() > 1) >= 0.5
-                                    && !(",".equals(dialect.delimiter())
-                                            && share(row -> row.width() == 1
-                                                            || row.fields()
-                                                                    .get(1)
-                                                                    .startsWith(" ")
-                                                            || CellKind.of(row.raw()) == CellKind.NUMBER)
-                                                    == 1));
+                            || (rows.share(row -> row.width() > 1) >= 0.5 && !(commas && rows.all(Trial::isOneValue)));
             };
+        }
+
+        private boolean isHeader(int at) {
+            return rows.get(at).width() > 1 && HeaderEvidence.of(rows, at).isProven();
+        }
+
+        private static boolean isOneValue(FlatRow row) {
+            return row.width() == 1 || row.fields().get(1).startsWith(" ") || CellKind.of(row.raw()) == CellKind.NUMBER;
         }
     }
 
@@ -174,26 +160,28 @@ final class DelimiterRule {
 
     /** A dialect for each delimiter in the text. Characters that always come in a group, such as ~|~, are one delimiter. */
     private static List<DelimitedSpec> candidates(DelimitedSpec written, String text) {
-        Stream<String> group = GROUP.matcher(text)
-                .results()
-                .limit(1)
-                .map(found -> found.group())
-                .filter(found -> {
-                    String rest = text.replace(found, "");
-                    return 20
-                                    * rest.chars()
-                                            .filter(next -> found.indexOf(next) >= 0)
-                                            .count()
-                            < text.length() - rest.length();
-                });
-        List<String> taken =
-                Arrays.asList(written.quote(), written.escape(), written.rows().rowDelimiter());
-        Stream<DelimitedSpec> marks = Stream.concat(group, CANDIDATES.stream())
-                .filter(delimiter -> text.contains(delimiter) && !taken.contains(delimiter))
-                .map(delimiter -> written.with("delimiter", delimiter));
+        List<String> delimiters = new ArrayList<>(CANDIDATES);
+        Matcher group = GROUP.matcher(text);
+        if (group.find()) {
+            String mark = group.group();
+            String rest = text.replace(mark, "");
+            long strays = rest.chars().filter(next -> mark.indexOf(next) >= 0).count();
+            if (20 * strays < text.length() - rest.length()) {
+                delimiters.add(0, mark);
+            }
+        }
         DelimitedSpec space = written.with("delimiter", " ");
+        Stream<DelimitedSpec> marks = delimiters.stream()
+                .filter(delimiter -> text.contains(delimiter) && isFree(written, delimiter))
+                .map(delimiter -> written.with("delimiter", delimiter));
         return Stream.concat(marks, Stream.of(space, space.with("skipSpaces", true)))
                 .toList();
+    }
+
+    /** Whether a delimiter has no other meaning in a dialect. */
+    static boolean isFree(DelimitedSpec dialect, String delimiter) {
+        return !Arrays.asList(dialect.quote(), dialect.escape(), dialect.rows().rowDelimiter())
+                .contains(delimiter);
     }
 
     /** Tries a delimiter with the quote that goes with it. */
@@ -213,16 +201,6 @@ final class DelimiterRule {
         }
         // Many writers of tabs never quote, so a quote that encloses nothing is a value's own.
         boolean bare = dialect.quote() == null && "\t".equals(dialect.delimiter()) && usual.quoted() == 0;
-        return bare && usual.share(FlatRow::broken) > 0 ? Trial.of(head, dialect.with("quote", "")) : usual;
-    }
-
-    /** The width that accounts for the most fields, leaving aside a freak row. */
-    static int usualWidth(List<FlatRow> rows) {
-        Map<Integer, Integer> counts = new LinkedHashMap<>();
-        rows.stream().filter(row -> row.width() > 1).forEach(row -> counts.merge(row.width(), 1, Integer::sum));
-        return counts.entrySet().stream()
-                .max(Comparator.comparingInt(count -> count.getValue() == 1 ? 1 : count.getKey() * count.getValue()))
-                .map(Map.Entry::getKey)
-                .orElse(1);
+        return bare && usual.rows.share(FlatRow::broken) > 0 ? Trial.of(head, dialect.with("quote", "")) : usual;
     }
 }

@@ -18,9 +18,8 @@ public final class EscapeRule {
     /** The settings that best read the head's rows, and some later ones that have a backslash before a quote. */
     public static Map<String, Object> settings(DelimitedSpec dialect, FileHead head, List<String> later)
             throws IOException {
-        List<FlatRow> first = head.rows(dialect);
-        int width = DelimiterRule.usualWidth(
-                first.stream().filter(row -> !row.raw().contains("\\")).toList());
+        Rows first = new Rows(head.rows(dialect));
+        int width = first.where(row -> !row.raw().contains("\\")).usualWidth();
         List<String> rows = Stream.concat(first.stream().map(FlatRow::raw), later.stream())
                 .filter(raw -> raw.contains("\\"))
                 .distinct()

@@ -17,31 +17,23 @@ import java.util.stream.IntStream;
 record HeaderEvidence(int unlike, int alike, int doubtful) {
     private static final int ROWS = 30;
     private static final int SHORTEST_RECORD = 20;
-    private static final Predicate<String> PERIOD =
+    static final Predicate<String> PERIOD =
             Pattern.compile("(19|20)\\d\\d([01]\\d([0-3]\\d)?)?").asMatchPredicate();
 
-    /** Among text, only their meaning tells "Name,Town" from "Ann,Paris". These are the commonest words of column names. */
-    static final Pattern NAME_WORD = Pattern.compile("(?i)(name|(?<!\\p{L})(id|no|nr|key|code|iso|title|type|kind"
-            + "|class|group|category|description|label|value|text|status|item|product|customer|company|department|first|user|role"
-            + "|city|town|state|region|country|capital|location|address|author|genre|colou?r|brand|model|team|owner|language|english"
-            + "|word|term|question|source|target|from|parent|old|field|column|table|file|host|tag|comment|note|subject|gender"
-            + "|employee|supplier|vendor|account|contact|email|species|year|age"
-            + "|land|ort|stadt|nom|nombre|nome|naam|ville|pays|ciudad))s?(?!\\p{L})");
-
-    static HeaderEvidence of(List<FlatRow> rows, int at) {
+    static HeaderEvidence of(Rows rows, int at) {
         FlatRow row = rows.get(at);
-        List<FlatRow> body = below(rows, at);
+        Rows body = below(rows, at);
         List<String> numbers = row.fields().stream()
                 .map(String::strip)
                 .filter(cell -> CellKind.of(cell) == CellKind.NUMBER)
                 .toList();
         boolean periods = numbers.stream().allMatch(PERIOD) && areClose(numbers, 200);
         // Names such as 0, 1, 2 stand beside another name or a blank, or above fractions.
-        boolean named = numbers.size() > 1 && hasNameWord(row, body);
+        boolean named = numbers.size() > 1 && NameWords.areIn(row, body);
         boolean counting = numbers.size() > 2
                 && areClose(numbers, named ? 10 : 1)
                 && (numbers.size() < row.width()
-                        || body.stream().anyMatch(next -> next.cell(0).contains(".")));
+                        || body.any(next -> next.cell(0).contains(".")));
         int unlike = 0;
         int alike = 0;
         int doubtful = 0;
@@ -49,7 +41,7 @@ record HeaderEvidence(int unlike, int alike, int doubtful) {
         for (int i = 0; i < row.width(); i++) {
             String cell = row.cell(i);
             CellKind kind = CellKind.of(cell);
-            ColumnProfile column = ColumnProfile.of(body, i);
+            Column column = body.column(i);
             boolean typed = column.kind().isValue();
             boolean period = kind == CellKind.NUMBER
                     && periods
@@ -72,45 +64,34 @@ record HeaderEvidence(int unlike, int alike, int doubtful) {
         }
         // A row of text that resembles those below may be one of them. Small letters are how programs name columns.
         boolean small = body.size() < 3 && row.raw().chars().noneMatch(Character::isUpperCase);
-        doubtful += resembles && (2 * row.filled() <= row.width() || !(small || hasNameWord(row, body))) ? 1 : 0;
+        doubtful += resembles && (2 * row.filled() <= row.width() || !(small || NameWords.areIn(row, body))) ? 1 : 0;
         // Unsplit rows of one length are records of fixed width.
         int length = row.raw().length();
         boolean records = length >= SHORTEST_RECORD
                 && body.size() > 1
-                && body.stream()
-                        .allMatch(next -> next.width() == 1 && next.raw().length() == length);
+                && body.all(next -> next.width() == 1 && next.raw().length() == length);
         // One row below is too little to outweigh as many values.
         return records
                 ? new HeaderEvidence(0, 1, 0)
                 : new HeaderEvidence(body.size() < 2 && alike >= unlike ? 0 : unlike, alike, doubtful);
     }
 
-    /** Whether a row has a word of column names that is no word of the rows below. */
-    private static boolean hasNameWord(FlatRow row, List<FlatRow> body) {
-        return NAME_WORD
-                .matcher(row.raw())
-                .results()
-                .anyMatch(word -> body.stream().noneMatch(next -> next.raw().contains(word.group())));
-    }
-
     /** The next rows that hold anything, without repeats of this one, and up to where other text follows a gap. */
-    static List<FlatRow> below(List<FlatRow> rows, int at) {
+    static Rows below(Rows rows, int at) {
         List<FlatRow> body = new ArrayList<>();
         for (int i = at + 1; i < rows.size() && body.size() < ROWS; i++) {
             FlatRow row = rows.get(i);
-            if (row.filled() == 0
-                    || CellKind.isRule(row)
-                    || row.fields().equals(rows.get(at).fields())) {
+            if (!CellKind.hasContent(row) || row.fields().equals(rows.get(at).fields())) {
                 continue;
             } else if (!body.isEmpty()
                     && rows.get(i - 1).filled() == 0
                     && row.filled() != body.get(body.size() - 1).filled()
-                    && CellKind.count(row, CellKind.TEXT) == row.filled()) {
+                    && CellKind.isText(row)) {
                 break;
             }
             body.add(row);
         }
-        return body;
+        return new Rows(body);
     }
 
     /** Whether these are distinct whole numbers whose first four digits, once sorted, differ by at most a step. */

@@ -1,25 +1,15 @@
 package dev.sluice.formats.sniff;
 
-import dev.sluice.core.convert.Decision;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.formats.flat.FlatRow;
 import java.io.IOException;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Finds the header: by the feed's names if it has any, else as the row that differs from the columns below it. */
 final class HeaderRule {
-    private static final Pattern DATE_NAME = Pattern.compile("(?i)(.*[ _])?(date|datum|fecha|timestamp)");
-    private static final Pattern NUMBER_NAME = Pattern.compile(
-            "(?i)(.*[ _])?(amount|price|cost|balance|total|qty|quantity|count|age|betrag|preis|montant)");
-
     private HeaderRule() {}
 
     static void apply(LayoutDraft draft) throws IOException {
-        List<FlatRow> rows = draft.rows;
+        Rows rows = draft.rows;
         boolean separatorLine = !rows.isEmpty()
                 && draft.format.spec().fixed() == null
                 && DelimiterRule.named(rows.get(0).raw()) != null;
@@ -27,15 +17,11 @@ final class HeaderRule {
         draft.data = from;
         if (!draft.format.hasHeader()) {
             if (draft.inferred && draft.format.hasOneDelimitedTable()) {
-                draft.decisions.add(Decision.ofFile("no-header", "no header, so the first row is data"));
+                draft.report("no-header", "no header, so the first row is data");
             }
             return;
         }
-        int top = from
-                + (int) rows.stream()
-                        .skip(from)
-                        .takeWhile(row -> row.filled() == 0 || (draft.guesses && CellKind.isRule(row)))
-                        .count();
+        int top = from + rows.from(from).find(row -> draft.guesses ? CellKind.hasContent(row) : row.filled() > 0);
         if (top < rows.size()) {
             draft.headerAt(top);
         }
@@ -54,9 +40,7 @@ final class HeaderRule {
         if (draft.format.hasHeader()
                 && draft.header == null
                 && draft.data == draft.rows.size()
-                && draft.rows.stream()
-                        .limit(draft.skipRows())
-                        .anyMatch(row -> !row.raw().isBlank())) {
+                && draft.rows.first(draft.skipRows()).any(row -> !row.raw().isBlank())) {
             throw new BadDataException(
                     "the file ends before its header, within the rows that 'skipRows' passes over; check that it is complete and belongs to this feed");
         }
@@ -64,21 +48,14 @@ final class HeaderRule {
 
     /** The header is that of the largest table. Unless the feed says so, the file may turn out to have none. */
     private static void byEvidence(LayoutDraft draft, int top) {
-        List<FlatRow> rows = draft.rows;
+        Rows rows = draft.rows;
         boolean open = draft.given.header() == null;
         boolean placed = draft.given.skipRows() != null;
-        int at = placed
-                ? top
-                : Collections.max(Sections.of(rows, top), Comparator.comparingLong(Sections.Section::weight))
-                        .start();
+        int at = placed ? top : Sections.largest(rows, top);
         draft.headerAt(at);
         FlatRow header = rows.get(at);
         HeaderEvidence evidence = HeaderEvidence.of(rows, at);
-        int fuller = at
-                + (int) rows.stream()
-                        .skip(at)
-                        .takeWhile(row -> row.filled() <= header.filled())
-                        .count();
+        int fuller = at + rows.from(at).find(row -> row.filled() > header.filled());
         if (!placed && at + 1 < rows.size() && namesMore(rows, at + 1)) {
             throw new BadDataException(
                     header.line(),
@@ -86,7 +63,7 @@ final class HeaderRule {
                             + (at + 1) + "}' in a feed if it is one, else 'delimited: {skipRows: " + at + "}'");
         } else if (open
                 && ((evidence.alike() > 0 && evidence.unlike() == 0)
-                        || !(fits(header, HeaderEvidence.below(rows, at)) || WidthRule.hasRowNames(draft)))) {
+                        || !(fits(header, HeaderEvidence.below(rows, at)) || WidthRule.hasRowNames(draft, header)))) {
             draft.header = null;
             draft.data = draft.skipRows();
             draft.set("header", false);
@@ -108,54 +85,40 @@ final class HeaderRule {
     }
 
     /** Whether a row could be a header, and at least half its cells are usual names: more than in the row above. */
-    private static boolean namesMore(List<FlatRow> rows, int at) {
+    private static boolean namesMore(Rows rows, int at) {
         FlatRow row = rows.get(at);
-        long names = usualNames(row);
+        long names = NameWords.count(row);
         return row.width() > 1
                 && 2 * names >= row.width()
-                && names > usualNames(rows.get(at - 1))
+                && names > NameWords.count(rows.get(at - 1))
                 && HeaderEvidence.of(rows, at).isPlausible();
     }
 
-    static long usualNames(FlatRow row) {
-        return row.fields().stream()
-                .filter(cell -> Stream.of(HeaderEvidence.NAME_WORD, DATE_NAME, NUMBER_NAME)
-                        .anyMatch(name -> name.matcher(cell.strip()).matches()))
-                .count();
-    }
-
     /** Whether a row is the header if an emptier one above it is a padded title. */
-    private static boolean isRival(List<FlatRow> rows, int at, FlatRow title) {
-        List<FlatRow> body = HeaderEvidence.below(rows, at);
+    private static boolean isRival(Rows rows, int at, FlatRow title) {
+        Rows body = HeaderEvidence.below(rows, at);
         return title.isFlush()
                 && 2 * title.filled() <= rows.get(at).filled()
                 && HeaderEvidence.of(rows, at).isPlausible()
-                && 2
-                                * body.stream()
-                                        .filter(row -> row.filled() > title.filled())
-                                        .count()
+                && 2 * body.count(row -> row.filled() > title.filled())
                         >= Math.max(body.size(), rows.get(at - 1) == title ? 0 : 1);
     }
 
     /** Whether the rows below could be the header's data. If none but a trailer has its width, its names would label the wrong values. */
-    private static boolean fits(FlatRow header, List<FlatRow> body) {
-        int width = DelimiterRule.usualWidth(body);
-        if (body.isEmpty()
-                || body.stream()
-                        .limit(Math.max(2, body.size() - 1))
-                        .anyMatch(row -> row.width() == header.width() && (width == 1 || row.width() > 1))) {
+    private static boolean fits(FlatRow header, Rows body) {
+        int width = body.usualWidth();
+        Rows data = body.first(Math.max(2, body.size() - 1));
+        if (body.isEmpty() || data.any(row -> row.width() == header.width() && (width == 1 || row.width() > 1))) {
             return true;
         } else if (header.width() > width) {
             return header.fields().subList(1, width).stream().noneMatch(String::isBlank);
         }
         return header.width() > 1
-                && (body.size() < 3
-                        || (body.stream().allMatch(row -> row.isBlankFrom(header.width()))
-                                && !isShifted(header, body)));
+                && (body.size() < 3 || (body.all(row -> row.isBlankFrom(header.width())) && !isShifted(header, body)));
     }
 
     /** Whether names stand one field to the left of the columns that suit them, so that the last field is no spare one. */
-    private static boolean isShifted(FlatRow header, List<FlatRow> body) {
+    private static boolean isShifted(FlatRow header, Rows body) {
         int shifted = 0;
         for (int i = 0; i < header.width(); i++) {
             shifted += Boolean.compare(suits(header, i, body, i + 1), suits(header, i, body, i));
@@ -164,16 +127,16 @@ final class HeaderRule {
     }
 
     /** Whether a name promises what a column has: dates, numbers, or quotes that the name itself does not need. */
-    private static boolean suits(FlatRow header, int field, List<FlatRow> body, int column) {
+    private static boolean suits(FlatRow header, int field, Rows body, int column) {
         String name = header.cell(field);
-        CellKind kind = ColumnProfile.of(body, column).kind();
-        if (DATE_NAME.matcher(name).matches()) {
-            return kind == CellKind.DATE || kind == CellKind.NUMBER || (column == field && kind != CellKind.TEXT);
-        } else if (NUMBER_NAME.matcher(name).matches()) {
+        CellKind kind = body.column(column).kind();
+        if (NameWords.DATE.matcher(name).matches()) {
+            return kind.isMeasure() || (column == field && kind != CellKind.TEXT);
+        } else if (NameWords.NUMBER.matcher(name).matches()) {
             return kind == CellKind.NUMBER || (column == field && kind == CellKind.BLANK);
         }
         return name.matches("\\w+")
                 && SpacesRule.isQuoted(header, name)
-                && body.stream().allMatch(row -> SpacesRule.isQuoted(row, row.cell(column)));
+                && body.all(row -> SpacesRule.isQuoted(row, row.cell(column)));
     }
 }

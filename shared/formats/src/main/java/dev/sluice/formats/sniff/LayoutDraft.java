@@ -41,7 +41,7 @@ final class LayoutDraft {
 
     DelimitedSpec dialect;
     /** The first rows, blank ones included. */
-    List<FlatRow> rows = List.of();
+    Rows rows = new Rows(List.of());
 
     /** The header, if there is one; {@link #data} is the index of the row after it. */
     @Nullable
@@ -65,6 +65,15 @@ final class LayoutDraft {
         dialect = format.delimited();
     }
 
+    String delimiter() {
+        return Objects.requireNonNullElse(dialect.delimiter(), ",");
+    }
+
+    /** The cells of the header, if there is one. */
+    List<String> headerCells() {
+        return header == null ? List.of() : header.fields();
+    }
+
     int skipRows() {
         return Math.min(rows.size(), Objects.requireNonNullElse(given.skipRows(), 0));
     }
@@ -79,7 +88,7 @@ final class LayoutDraft {
 
     /** Splits the rows afresh, after a change of the dialect. */
     void split() throws IOException {
-        rows = head.rows(dialect);
+        rows = new Rows(head.rows(dialect));
     }
 
     void headerAt(int index) {
@@ -87,18 +96,25 @@ final class LayoutDraft {
         data = index + 1;
     }
 
-    /** The first rows of data that hold anything. */
-    List<FlatRow> body(int most) {
-        return rows.stream()
-                .skip(data)
-                .filter(row -> row.filled() > 0 && !verdicts.containsKey(row.start()) && !CellKind.isRule(row))
-                .limit(most)
-                .toList();
+    /** The rows below the header that hold anything, and have no verdict yet. */
+    Rows body() {
+        return rows.from(data).where(row -> CellKind.hasContent(row) && !verdicts.containsKey(row.start()));
     }
 
     /** How many of the expected columns a row names. */
     long names(FlatRow row) {
         return row.filled() == 0 ? 0 : HeaderNames.count(expected, row.fields());
+    }
+
+    /** Lists a decision about the whole file in the receipt. */
+    void report(String rule, String text) {
+        decisions.add(Decision.ofFile(rule, text));
+    }
+
+    /** Gives the header other cells, and lists why. */
+    void rename(FlatRow row, List<String> cells, String rule, String text) {
+        header = row.withFields(cells);
+        decisions.add(Decision.ofLines(rule, row.line(), row.line(), text));
     }
 
     void decide(Verdict verdict) {

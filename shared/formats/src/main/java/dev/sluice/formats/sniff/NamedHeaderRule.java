@@ -1,19 +1,18 @@
 package dev.sluice.formats.sniff;
 
-import dev.sluice.core.convert.Decision;
 import dev.sluice.core.convert.NumberText;
 import dev.sluice.core.feed.ColumnSpec;
+import dev.sluice.core.feed.DelimitedSpec;
 import dev.sluice.core.feed.ValueFormat;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.ErrorCode;
 import dev.sluice.formats.flat.FlatRow;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Finds a feed's header in a file that was saved with another delimiter or other rows above it. */
 final class NamedHeaderRule {
@@ -31,20 +30,18 @@ final class NamedHeaderRule {
             return true;
         }
         boolean lost = most == 0;
-        String given = Objects.requireNonNullElse(draft.dialect.delimiter(), ",");
-        List<String> taken =
-                Arrays.asList(given, draft.dialect.quote(), draft.dialect.escape(), draft.given.rowDelimiter());
-        Stream<String> others = DelimiterRule.USUAL.stream()
-                .filter(other -> !draft.first && !draft.head.isSheet() && !taken.contains(other));
+        String given = draft.delimiter();
+        List<String> candidates = new ArrayList<>(List.of(given));
+        if (!draft.first && !draft.head.isSheet()) {
+            candidates.addAll(DelimiterRule.USUAL);
+        }
         String delimiter = given;
         int header = -1;
-        for (String candidate : Stream.concat(Stream.of(given), others).toList()) {
-            List<FlatRow> rows = most == columns || candidate.equals(given)
-                    ? draft.rows
-                    : StackedHeaderRule.joined(
-                            draft,
-                            draft.head.rows(
-                                    draft.dialect.with("delimiter", candidate).with("skipSpaces", true)));
+        for (String candidate : candidates.stream().distinct().toList()) {
+            if (most == columns || !DelimiterRule.isFree(draft.dialect, candidate)) {
+                continue;
+            }
+            Rows rows = candidate.equals(given) ? draft.rows : splitAt(draft, candidate);
             for (int at = 0; at < rows.size() && most < columns; at++) {
                 FlatRow row = rows.get(at);
                 long found = draft.names(row);
@@ -64,6 +61,11 @@ final class NamedHeaderRule {
         return header >= 0 || 2 * most > columns;
     }
 
+    private static Rows splitAt(LayoutDraft draft, String delimiter) throws IOException {
+        DelimitedSpec dialect = draft.dialect.with("delimiter", delimiter).with("skipSpaces", true);
+        return StackedHeaderRule.joined(draft, new Rows(draft.head.rows(dialect)));
+    }
+
     private static void move(LayoutDraft draft, String given, String delimiter, int header) throws IOException {
         if (header != draft.skipRows() && !draft.first && draft.format.takesTitleByLine()) {
             throw new BadDataException("the header has " + header + " rows above it and 'skipRows' is "
@@ -74,8 +76,7 @@ final class NamedHeaderRule {
             draft.split();
             SpacesRule.apply(draft);
             StackedHeaderRule.apply(draft);
-            draft.decisions.add(
-                    Decision.ofFile("delimiter", "separated by " + shown(delimiter) + ", and not by " + shown(given)));
+            draft.report("delimiter", "separated by " + shown(delimiter) + ", and not by " + shown(given));
         }
         draft.headerAt(Math.min(header, draft.rows.size() - 1));
         // Programs switch between commas and semicolons when they switch decimal marks, so 1,234 is in doubt.
@@ -95,7 +96,7 @@ final class NamedHeaderRule {
                     ? valueFormat.isLocal()
                     : valueFormat.groupingMark().matches("[.,]");
             if (groups && column.type() != null && column.type().isNumber()) {
-                char shown = CellKind.decimalMark(draft.body(100), ' ');
+                char shown = CellKind.decimalMark(draft.body().first(100), ' ');
                 return shown == NumberText.of(valueFormat, ColumnType.DOUBLE).mark()
                         || (shown != ' ' && column.flat().inferred());
             }

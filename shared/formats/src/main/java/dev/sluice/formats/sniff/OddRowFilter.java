@@ -13,7 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,7 @@ final class OddRowFilter implements RowFilter {
     /** Whether blank lines are so common that they set off no table. */
     private final boolean hasGaps;
     /** The odd rows of the head that are data: their oddities, and any labels. */
-    private final List<TableProfile.@Nullable Oddity> habits = new ArrayList<>();
+    private final List<@Nullable Oddity> habits = new ArrayList<>();
 
     private final Set<String> dataLabels = new HashSet<>();
 
@@ -46,12 +45,7 @@ final class OddRowFilter implements RowFilter {
         this.table = table;
         this.inferring = inferring;
         judge = new OddRowJudge(draft, table);
-        hasGaps = 4
-                        * draft.rows.stream()
-                                .skip(draft.data)
-                                .filter(row -> row.filled() == 0)
-                                .count()
-                > draft.rows.size();
+        hasGaps = 4 * draft.rows.from(draft.data).count(row -> row.filled() == 0) > draft.rows.size();
         Set<Integer> labelled = new HashSet<>(List.of(0, table.firstUsed));
         for (Verdict verdict : head) {
             int word = TableProfile.sumWord(verdict.row());
@@ -64,32 +58,30 @@ final class OddRowFilter implements RowFilter {
             }
         }
         // A test that many ordinary rows would meet is left out, since each such row leaves the fast path.
-        BiPredicate<Integer, Predicate<String>> seldom = (column, test) -> 10
-                        * table.sample.stream()
-                                .map(row -> row.cell(column))
-                                .filter(test)
-                                .count()
-                < table.sample.size();
-        filled = IntStream.concat(
-                        IntStream.range(0, table.required.length)
-                                .filter(i -> i < 2 || i == table.required.length - 1)
-                                .map(i -> table.required[i]),
-                        table.where(i -> seldom.test(i, String::isEmpty)).limit(2))
-                .distinct()
-                .toArray();
-        digits = table.where(i ->
-                        table.kind(i).isValue() && seldom.test(i, cell -> cell.length() > 2 && cell.charAt(0) > '9'))
+        int[] required = table.required;
+        IntStream outer = IntStream.range(0, required.length).filter(i -> i < 2 || i == required.length - 1);
+        IntStream full =
+                table.where(i -> isSeldom(table.sample, i, String::isEmpty)).limit(2);
+        filled = IntStream.concat(outer.map(i -> required[i]), full).distinct().toArray();
+        Predicate<String> word = cell -> cell.length() > 2 && cell.charAt(0) > '9';
+        digits = table.where(i -> table.kind(i).isValue() && isSeldom(table.sample, i, word))
                 .limit(2)
                 .toArray();
-        List<FlatRow> rows = draft.body(40);
-        labels = table.where(i -> labelled.contains(i)
-                        && 10
-                                        * rows.stream()
-                                                .filter(row -> dataLabels.contains(row.cell(i))
-                                                        || (SumWords.areIn(row.cell(i)) && table.oddity(row) == null))
-                                                .count()
-                                < rows.size())
+        Rows ordinary = draft.body().first(40).where(row -> table.oddity(row) == null || isData(row));
+        labels = table.where(i -> labelled.contains(i) && isSeldom(ordinary, i, SumWords::areIn))
                 .toArray();
+    }
+
+    private static boolean isSeldom(Rows rows, int column, Predicate<String> test) {
+        return 10 * rows.count(row -> test.test(row.cell(column))) < rows.size();
+    }
+
+    /** Whether the head has shown that such an odd row is data. */
+    private boolean isData(FlatRow row) {
+        int word = table.oddity(row) == Oddity.LABEL ? TableProfile.sumWord(row) : -1;
+        return word >= 0
+                ? dataLabels.contains(row.cell(word))
+                : Collections.frequency(habits, table.oddity(row)) >= HABIT;
     }
 
     static RowFilter of(LayoutDraft draft, boolean inferring) throws IOException {
@@ -105,10 +97,8 @@ final class OddRowFilter implements RowFilter {
         }
         TableProfile table = new TableProfile(draft);
         boolean whole = draft.head.isWhole(draft.rows);
-        List<FlatRow> rows = draft.rows.stream()
-                .skip(draft.data)
-                .filter(row -> row.filled() > 0 && !draft.verdicts.containsKey(row.start()))
-                .toList();
+        Rows rows =
+                draft.rows.from(draft.data).where(row -> row.filled() > 0 && !draft.verdicts.containsKey(row.start()));
         List<Verdict> head = new OddRowJudge(draft, table).judgeAll(rows, whole);
         if (whole || inferring) {
             head.stream()
@@ -144,16 +134,11 @@ final class OddRowFilter implements RowFilter {
 
     @Override
     public boolean holds(FlatRow row) {
-        TableProfile.Oddity oddity = table.oddity(row);
-        int word = oddity == TableProfile.Oddity.LABEL ? TableProfile.sumWord(row) : -1;
-        if (oddity == null
-                || (word >= 0 ? dataLabels.contains(row.cell(word)) : Collections.frequency(habits, oddity) >= HABIT)) {
-            return false;
-        }
-        return !inferring
-                || !(oddity == TableProfile.Oddity.GAP
-                        || oddity == TableProfile.Oddity.LONE_CELL
-                        || (oddity == TableProfile.Oddity.LABEL && word < 0 && table.fits(row)));
+        Oddity oddity = table.oddity(row);
+        boolean likelyData = oddity == Oddity.GAP
+                || oddity == Oddity.LONE_CELL
+                || (oddity == Oddity.LABEL && TableProfile.sumWord(row) < 0 && table.fits(row));
+        return oddity != null && !isData(row) && !(inferring && likelyData);
     }
 
     @Override
@@ -172,9 +157,9 @@ final class OddRowFilter implements RowFilter {
                 && (table.namesMeasures(row)
                         || (row.width() != table.width
                                 && distinct > 2
-                                && CellKind.count(row, CellKind.TEXT) == distinct
+                                && CellKind.isText(row)
                                 && !row.raw().contains(", ")))
-                && table.oddity(row) != TableProfile.Oddity.NOTE;
+                && table.oddity(row) != Oddity.NOTE;
     }
 
     @Override

@@ -48,7 +48,7 @@ final class OddRowJudge {
         for (int at = 0; at < rows.size(); at++) {
             FlatRow row = rows.get(at);
             boolean last = end && draft.rows.get(draft.rows.size() - 1).next() - row.start() <= RowFilter.END_BYTES;
-            TableProfile.Oddity oddity = last ? table.oddityAtEnd(row) : table.oddity(row);
+            Oddity oddity = last ? table.oddityAtEnd(row) : table.oddity(row);
             if (oddity != null) {
                 rows.subList(added, at).forEach(this::add);
                 judge(row, oddity);
@@ -74,7 +74,7 @@ final class OddRowJudge {
         add(new RowTotals(1, !whole, row.line() + row.lines() - 1, whole ? table.numbers(row, 0) : Map.of()));
     }
 
-    void judge(FlatRow row, TableProfile.Oddity oddity) {
+    void judge(FlatRow row, Oddity oddity) {
         switch (oddity) {
             case RULE -> settled.add(Verdict.skip(row, "rule", "a drawn line"));
             case LABEL, GAP, LAST -> judgeSum(row, oddity);
@@ -87,7 +87,7 @@ final class OddRowJudge {
                                 : Verdict.reject(row, "other-table", "the header of another table, rejected", problem));
             }
         }
-        if (oddity == TableProfile.Oddity.HEADER || pending.size() == MOST_KEPT) {
+        if (oddity == Oddity.HEADER || pending.size() == MOST_KEPT) {
             settlePending(false);
         }
     }
@@ -104,8 +104,8 @@ final class OddRowJudge {
         return taken;
     }
 
-    private void judgeSum(FlatRow row, TableProfile.Oddity oddity) {
-        boolean labelled = oddity == TableProfile.Oddity.LABEL;
+    private void judgeSum(FlatRow row, Oddity oddity) {
+        boolean labelled = oddity == Oddity.LABEL;
         int first = row.firstFilled();
         int column = SumWords.AVERAGE.matcher(row.cell(first)).matches()
                 ? first
@@ -127,7 +127,7 @@ final class OddRowJudge {
                 .max()
                 .orElse(0);
         boolean adds = check.match().compareTo(RunningTotals.Match.SEVERAL) >= 0
-                && (oddity == TableProfile.Oddity.LAST
+                && (oddity == Oddity.LAST
                         ? check.rows() > 2
                                 && digits + (check.match() == RunningTotals.Match.ALL ? numbers.size() : 0) > 3
                         : check.rows() > 1 && numbers.values().stream().anyMatch(number -> number.signum() != 0));
@@ -147,7 +147,7 @@ final class OddRowJudge {
             }
             return;
         }
-        if (pending.stream().anyMatch(above -> CellKind.count(above, CellKind.NUMBER) > 0)) {
+        if (new Rows(pending).any(above -> CellKind.count(above, CellKind.NUMBER::equals) > 0)) {
             settlePending(false);
         }
         totals.close(check.level());
@@ -169,8 +169,9 @@ final class OddRowJudge {
     private boolean isData(FlatRow row, int column, RunningTotals.Check check) {
         String label = row.cell(column);
         boolean worded = SumWords.areIn(label);
-        boolean clear =
-                worded && !SumWords.AMBIGUOUS.matcher(label).matches() && CellKind.count(row, CellKind.DATE) == 0;
+        boolean clear = worded
+                && !SumWords.AMBIGUOUS.matcher(label).matches()
+                && CellKind.count(row, CellKind.DATE::equals) == 0;
         boolean certain = worded
                 && (SumWords.CERTAIN.matcher(label).matches()
                         || (table.kind(column).isValue() && totals.rows() > 0));
@@ -190,23 +191,22 @@ final class OddRowJudge {
     }
 
     private void settlePending(boolean footer) {
-        boolean notes = pending.stream().anyMatch(row -> table.oddity(row) == TableProfile.Oddity.NOTE);
+        if (pending.isEmpty()) {
+            return;
+        }
+        Rows rows = new Rows(pending);
+        boolean notes = rows.any(row -> table.oddity(row) == Oddity.NOTE);
         // Labels with values are properties, unless they are many or stand under names, as the rows of a table do.
-        List<FlatRow> pairs = pending.stream()
-                .filter(row -> row.filled() > 1 && table.oddity(row) == TableProfile.Oddity.HEADING)
-                .toList();
-        boolean listed = pairs.size() > MOST_PROPERTIES
-                || (pairs.size() > 1
-                        && CellKind.count(pairs.get(0), CellKind.TEXT)
-                                == pairs.get(0).filled());
+        Rows pairs = rows.where(row -> row.filled() > 1 && table.oddity(row) == Oddity.HEADING);
+        boolean listed = pairs.size() > MOST_PROPERTIES || (pairs.size() > 1 && CellKind.isText(pairs.get(0)));
         boolean apart = false;
         long above = lastDataLine;
         for (FlatRow row : pending) {
-            TableProfile.Oddity oddity = table.oddity(row);
-            boolean text = oddity == TableProfile.Oddity.NOTE || oddity == TableProfile.Oddity.HEADING;
+            Oddity oddity = table.oddity(row);
+            boolean text = oddity == Oddity.NOTE || oddity == Oddity.HEADING;
             apart |= row.line() > above + 1;
             above = row.line() + row.lines() - 1;
-            boolean note = oddity == TableProfile.Oddity.NOTE
+            boolean note = oddity == Oddity.NOTE
                     ? (lastDataLine > 0 || footer) && (apart || !couldBeData(row, footer))
                     : footer && apart && !listed && (text || (notes && row.width() == 1));
             if (note) {

@@ -4,6 +4,8 @@ import dev.sluice.formats.flat.FlatRow;
 import dev.sluice.formats.flat.Verdict;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -13,12 +15,17 @@ final class Sections {
     private static final int LONGEST_LIST = 50;
 
     /** The rows from a table's header to the next one. */
-    record Section(int start, int end, long weight) {}
+    private record Section(int start, int end, long weight) {}
 
     private Sections() {}
 
+    /** Where the largest table starts. */
+    static int largest(Rows rows, int from) {
+        return Collections.max(of(rows, from), Comparator.comparingLong(Section::weight)).start;
+    }
+
     /** The first section starts at {@code from}, whatever that row is. */
-    static List<Section> of(List<FlatRow> rows, int from) {
+    private static List<Section> of(Rows rows, int from) {
         List<Section> sections = new ArrayList<>();
         int start = from;
         int fullest = 0;
@@ -39,7 +46,7 @@ final class Sections {
     }
 
     /** A header must be set off from the rows above: by being fuller than all of them, by a gap, or by its width. */
-    private static boolean startsTable(List<FlatRow> rows, int start, int at, boolean fuller) {
+    private static boolean startsTable(Rows rows, int start, int at, boolean fuller) {
         FlatRow row = rows.get(at);
         FlatRow previous = rows.get(at - 1);
         boolean gap = isDecoration(previous) || (at > 1 && previous.filled() == 1 && isDecoration(rows.get(at - 2)));
@@ -53,13 +60,12 @@ final class Sections {
             return false;
         }
         HeaderEvidence evidence = HeaderEvidence.of(rows, at);
-        List<FlatRow> above = rows.subList(start, at);
+        Rows above = rows.first(at).from(start);
         if (row.filled() < 2) {
             return gap
                     && evidence.isProven()
-                    && rows.stream().limit(at + 5L).allMatch(any -> any.width() == 1)
-                    && above.stream()
-                            .noneMatch(title -> CellKind.of(title.raw()).isValue());
+                    && rows.first(at + 5).all(any -> any.width() == 1)
+                    && !above.any(title -> CellKind.of(title.raw()).isValue());
         }
         // A spreadsheet pads a title with delimiters, so it looks like a header with blank names, or a row that lacks
         // values.
@@ -70,21 +76,20 @@ final class Sections {
                         ? !couldBeData(title, row)
                         : title.filled() == 1
                                 && title.cell(0).contains(" ")
-                                && !ColumnProfile.of(HeaderEvidence.below(rows, at - 1), 0)
-                                        .resembles(title.cell(0)));
-        return (fuller && evidence.isPlausible() && above.stream().allMatch(isTitle))
+                                && !HeaderEvidence.below(rows, at - 1).column(0).resembles(title.cell(0)));
+        return (fuller && evidence.isPlausible() && above.all(isTitle))
                 || (evidence.alike() + evidence.doubtful() == 0
                         && (evidence.isProven() ? gap || resized : gap && resized));
     }
 
     /** Whether a row is blank, a comment or a drawn line. */
     private static boolean isDecoration(FlatRow row) {
-        return row.filled() == 0 || CellKind.isRule(row) || row.raw().startsWith("# ");
+        return !CellKind.hasContent(row) || row.raw().startsWith("# ");
     }
 
     /** Whether a row is as wide as the header, fills most of it, and is more than a label with a value. */
     static boolean couldBeData(FlatRow row, FlatRow header) {
-        boolean hasValues = CellKind.count(row, CellKind.TEXT, CellKind.MISSING) < row.filled();
+        boolean hasValues = CellKind.count(row, CellKind::isValue) > 0;
         return row.filled() > (CellKind.of(row.cell(0)) == CellKind.TEXT ? 2 : 1)
                 && row.width() >= header.width()
                 && !(CellKind.isRule(row) || row.raw().startsWith("#"))
@@ -97,16 +102,11 @@ final class Sections {
 
     static void apply(LayoutDraft draft) throws IOException {
         FlatRow header = draft.header;
-        int top = header == null
-                ? draft.data
-                : (int) draft.rows.stream()
-                        .takeWhile(row -> row.line() < header.line())
-                        .count();
+        int top = header == null ? draft.data : draft.rows.find(row -> row.line() >= header.line());
         skipTitles(draft, top);
         if (header != null && draft.guesses && draft.format.hasOneDelimitedTable() && header.width() > 1) {
-            for (Section other : of(draft.rows, header.raw().startsWith("#") ? draft.data : top).stream()
-                    .skip(1)
-                    .toList()) {
+            List<Section> sections = of(draft.rows, header.raw().startsWith("#") ? draft.data : top);
+            for (Section other : sections.subList(1, sections.size())) {
                 if (other.start >= draft.data
                         && !draft.rows.get(other.start).fields().equals(header.fields())) {
                     int heading = draft.rows.get(other.start - 1).filled() == 1 ? 1 : 0;
@@ -120,48 +120,40 @@ final class Sections {
 
     /** What stands above the header is skipped, unless it is a table itself or could be a row of this one. */
     private static void skipTitles(LayoutDraft draft, int header) {
-        List<FlatRow> rows = draft.rows.subList(0, header);
+        Rows rows = draft.rows.first(header);
         for (int start = draft.skipRows(), end; start < header; start = end + 1) {
-            List<FlatRow> block = rows.subList(start, header).stream()
-                    .takeWhile(row -> row.filled() > 0)
-                    .toList();
-            List<FlatRow> cells = block.stream()
-                    .filter(row -> row.filled() > 1 && !row.raw().startsWith("#"))
-                    .toList();
-            end = start + block.size();
-            if (isTable(cells)
-                    || cells.stream().anyMatch(row -> draft.header != null && couldBeData(row, draft.header))) {
-                int top = start + block.indexOf(cells.get(0));
+            end = start + rows.from(start).find(row -> row.filled() == 0);
+            Rows cells = rows.first(end)
+                    .from(start)
+                    .where(row -> row.filled() > 1 && !row.raw().startsWith("#"));
+            if (isTable(cells) || cells.any(row -> draft.header != null && couldBeData(row, draft.header))) {
+                int top = start + rows.from(start).indexOf(cells.get(0));
                 reject(draft, top, top, end);
             }
         }
-        boolean rejects =
-                draft.verdicts.values().stream().anyMatch(verdict -> verdict.action() == Verdict.Action.REJECT);
+        boolean rejects = !draft.verdicts.isEmpty();
         rows.forEach(row -> draft.decide(row.filled() == 0 ? Verdict.blank(row) : Verdict.skip(row, "title", "title")));
         if (draft.first
                 && !rejects
                 && draft.given.skipRows() == null
                 && !draft.pinned.containsKey("comment")
-                && rows.stream().anyMatch(row -> row.filled() > 0 && DelimiterRule.named(row.raw()) == null)) {
+                && rows.any(row -> row.filled() > 0 && DelimiterRule.named(row.raw()) == null)) {
             draft.set("skipRows", header);
         }
     }
 
     /** A list of properties has labels with colons, or pairs of a label and a value of any kind. A table's rows are alike. */
-    private static boolean isTable(List<FlatRow> rows) {
+    private static boolean isTable(Rows rows) {
         if (rows.size() < 2 || rows.get(0).cell(0).endsWith(":")) {
             return false;
         }
         boolean headed =
                 HeaderEvidence.of(rows, 0).isProven() && !rows.get(0).raw().matches("(?s).*\\d\\d.*");
-        long wide = rows.stream()
-                .filter(row -> row.filled() > 2 || CellKind.of(row.cell(0)).isValue())
-                .count();
-        long shapes = rows.stream()
-                .skip(1)
-                .map(row -> row.fields().stream().map(CellKind::of).toList())
-                .distinct()
-                .count();
+        int wide =
+                rows.count(row -> row.filled() > 2 || CellKind.of(row.cell(0)).isValue());
+        int shapes = rows.from(1)
+                .tally(row -> row.fields().stream().map(CellKind::of).toList())
+                .size();
         return wide > (headed ? 1 : 2) || rows.size() > (headed ? 2 : shapes == 1 ? 5 : LONGEST_LIST);
     }
 
@@ -170,10 +162,8 @@ final class Sections {
         String problem = "the row belongs to another table, which starts on line "
                 + draft.rows.get(header).line() + "; a feed with 'delimited: {skipRows: " + header
                 + "}' reads that table";
-        for (FlatRow row : draft.rows.subList(from, to)) {
-            if (!isDecoration(row)) {
-                draft.decide(Verdict.reject(row, "other-table", "another table, rejected", problem));
-            }
+        for (FlatRow row : draft.rows.first(to).from(from).where(row -> !isDecoration(row))) {
+            draft.decide(Verdict.reject(row, "other-table", "another table, rejected", problem));
         }
         return problem;
     }

@@ -2,20 +2,18 @@ package dev.sluice.formats.sniff;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.core.convert.Decision;
 import dev.sluice.core.feed.ColumnSpec;
 import dev.sluice.core.feed.FixedSpec;
 import dev.sluice.formats.flat.FileHead;
 import dev.sluice.formats.flat.FlatFormat;
 import dev.sluice.formats.flat.FlatLayout;
-import dev.sluice.formats.flat.FlatRow;
 import dev.sluice.formats.flat.HeaderNames;
 import dev.sluice.formats.flat.RowFilter;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Makes every guess about a flat file's layout, once, before it is read. docs/guesses.md describes the rules. */
 public final class Sniffer {
@@ -37,15 +35,16 @@ public final class Sniffer {
 
     public static FirstFile sniffFirst(FlatFormat format, FileHead head) throws IOException {
         LayoutDraft draft = applyRules(new LayoutDraft(format, head, format.columns(), true));
-        List<String> cells = draft.header == null ? List.of() : draft.header.fields();
-        return new FirstFile(draft.pinned, HeaderNames.of(cells, cells.size()));
+        return new FirstFile(
+                draft.pinned,
+                HeaderNames.of(draft.headerCells(), draft.headerCells().size()));
     }
 
     /** The cells of the header, if any, of a file that may have nothing to do with the feed. */
     public static List<String> header(FlatFormat format, FileHead head) throws IOException {
         LayoutDraft draft = new LayoutDraft(format, head, format.columns(), false);
         findHeader(draft);
-        return draft.header == null ? List.of() : draft.header.fields();
+        return draft.headerCells();
     }
 
     private static void findHeader(LayoutDraft draft) throws IOException {
@@ -62,17 +61,16 @@ public final class Sniffer {
         WidthRule.apply(draft);
         Sections.apply(draft);
         UnitsRule.apply(draft);
-        RaggedRowsRule.apply(draft);
+        WidthRule.applyToShortRows(draft);
         return draft;
     }
 
     private static FlatLayout layout(LayoutDraft draft, boolean inferring) throws IOException {
         RowFilter filter = OddRowFilter.of(draft, inferring);
-        List<FlatRow> above = draft.rows.subList(0, draft.data);
         int bytes = byteLength(draft);
         return new FlatLayout(
                 draft.dialect,
-                above,
+                draft.rows.first(draft.data),
                 draft.header,
                 draft.width,
                 draft.verdicts,
@@ -88,20 +86,15 @@ public final class Sniffer {
         if (fixed == null || fixed.unit() != null || fixed.recordLength() != null || !draft.guesses) {
             return 0;
         }
-        List<String> rows =
-                draft.body(Integer.MAX_VALUE).stream().map(FlatRow::raw).toList();
-        Set<Integer> bytes =
-                rows.stream().map(row -> row.getBytes(UTF_8).length).collect(Collectors.toSet());
+        Rows body = draft.body();
+        Set<Integer> bytes = body.tally(row -> row.raw().getBytes(UTF_8).length).keySet();
         Set<Integer> characters =
-                rows.stream().map(row -> row.codePointCount(0, row.length())).collect(Collectors.toSet());
-        if (bytes.size() != 1 || rows.size() < 2 || !draft.head.isUtf8()) {
+                body.tally(row -> (int) row.raw().codePoints().count()).keySet();
+        if (bytes.size() != 1 || body.size() < 2 || !draft.head.isUtf8()) {
             return 0;
         } else if (characters.size() > 1) {
-            draft.decisions.add(
-                    Decision.ofFile("byte-widths", "widths count bytes, since the rows have one length only in bytes"));
+            draft.report("byte-widths", "widths count bytes, since the rows have one length only in bytes");
         }
-        return characters.size() > 1 || characters.equals(bytes)
-                ? bytes.iterator().next()
-                : 0;
+        return characters.size() > 1 || characters.equals(bytes) ? Collections.max(bytes) : 0;
     }
 }

@@ -1,11 +1,10 @@
 package dev.sluice.formats.sniff;
 
-import dev.sluice.core.convert.Decision;
 import dev.sluice.formats.flat.FlatRow;
 import java.io.IOException;
-import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Rule spaces: spaces around fields are no part of them if the writer pads quotes, types "a, b, c" or aligns columns. */
 final class SpacesRule {
@@ -17,30 +16,26 @@ final class SpacesRule {
         if (!draft.guesses || draft.dialect.skipSpaces() != null || !(draft.inferred || draft.format.bindsByName())) {
             return;
         }
-        String delimiter = Objects.requireNonNullElse(draft.dialect.delimiter(), ",");
+        String delimiter = draft.delimiter();
         String quote = Objects.requireNonNullElse(draft.dialect.quote(), "\"");
-        int width = DelimiterRule.usualWidth(draft.rows);
-        List<FlatRow> rows = draft.rows.stream()
-                .filter(row -> row.width() == width && row.filled() > 1 && !CellKind.isRule(row))
-                .limit(ROWS)
-                .toList();
-        boolean spaced = rows.size() > 1 && rows.stream().allMatch(row -> isSpaced(row, delimiter));
-        boolean aligned = rows.size() > 1
-                && draft.inferred
-                && rows.stream()
-                        .allMatch(row -> IntStream.range(0, width - 1)
-                                .allMatch(i -> row.fields().get(i).length()
-                                        == rows.get(0).fields().get(i).length()))
-                && rows.stream()
-                        .anyMatch(row -> IntStream.range(0, width - 1)
-                                .anyMatch(i -> !row.cell(i).equals(row.fields().get(i))));
-        if (spaced
-                || aligned
-                || (!quote.isEmpty() && draft.rows.stream().anyMatch(row -> padsQuote(row, delimiter, quote)))) {
+        int width = draft.rows.usualWidth();
+        Rows rows = draft.rows
+                .where(row -> row.width() == width && row.filled() > 1 && !CellKind.isRule(row))
+                .first(ROWS);
+        boolean habit =
+                rows.size() > 1 && (rows.all(row -> isSpaced(row, delimiter)) || (draft.inferred && areAligned(rows)));
+        if (habit || (!quote.isEmpty() && draft.rows.any(row -> padsQuote(row, delimiter, quote)))) {
             draft.set("skipSpaces", true);
             draft.split();
-            draft.decisions.add(Decision.ofFile("spaces", "spaces around fields are no part of the values"));
+            draft.report("spaces", "spaces around fields are no part of the values");
         }
+    }
+
+    /** Whether padding gives each column but the last one length. */
+    private static boolean areAligned(Rows rows) {
+        Function<FlatRow, Stream<String>> fields = row -> row.fields().stream().limit(row.width() - 1);
+        return rows.tally(row -> fields.apply(row).map(String::length).toList()).size() == 1
+                && rows.any(row -> fields.apply(row).anyMatch(field -> !field.equals(field.strip())));
     }
 
     /** Whether some field has white space before its opening quote. */

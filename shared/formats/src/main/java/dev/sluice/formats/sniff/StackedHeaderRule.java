@@ -4,6 +4,7 @@ import dev.sluice.core.convert.Decision;
 import dev.sluice.formats.flat.FlatRow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -16,20 +17,21 @@ final class StackedHeaderRule {
     private StackedHeaderRule() {}
 
     static void apply(LayoutDraft draft) {
-        List<FlatRow> rows = draft.rows;
-        int at = find(draft, rows);
-        if (at >= 0) {
-            draft.rows = joinedAt(rows, at);
-            draft.decisions.add(new Decision(
-                    "stacked-header", rows.get(at).line(), rows.get(at + 1).line(), "a header of two rows", null));
+        Rows rows = draft.rows;
+        draft.rows = joined(draft, rows);
+        if (draft.rows != rows) {
+            int at = rows.find(row -> !draft.rows.contains(row));
+            draft.decisions.add(Decision.ofLines(
+                    "stacked-header", rows.get(at).line(), rows.get(at + 1).line(), "a header of two rows"));
         }
     }
 
-    private static int find(LayoutDraft draft, List<FlatRow> rows) {
+    /** The same rows, with any such header joined. */
+    static Rows joined(LayoutDraft draft, Rows rows) {
         if (!draft.format.hasOneDelimitedTable()
                 || !draft.format.hasHeader()
                 || draft.given.skipAfterHeader() != null) {
-            return -1;
+            return rows;
         }
         int from = draft.first ? draft.skipRows() : 0;
         for (int at = from; at < Math.min(draft.skipRows() + MOST_ROWS_ABOVE, rows.size() - 2); at++) {
@@ -39,15 +41,18 @@ final class StackedHeaderRule {
                 FlatRow joined = join(upper, lower);
                 boolean proven = draft.expected.isEmpty()
                         ? draft.first
-                                && namesValues(lower, rows.subList(at + 2, rows.size()))
-                                && rows.subList(from, at).stream().noneMatch(row -> Sections.couldBeData(row, joined))
+                                && namesValues(lower, rows.from(at + 2))
+                                && !rows.first(at).from(from).any(row -> Sections.couldBeData(row, joined))
                         : draft.names(joined) > Math.max(draft.names(upper), draft.names(lower));
                 if (proven) {
-                    return at;
+                    List<FlatRow> fewer = new ArrayList<>(rows);
+                    fewer.remove(at + 1);
+                    fewer.set(at, joined);
+                    return new Rows(fewer);
                 }
             }
         }
-        return -1;
+        return rows;
     }
 
     /** Whether a cell of the upper row spans both rows, and another spans two names of the lower one. */
@@ -66,15 +71,11 @@ final class StackedHeaderRule {
     }
 
     /** Whether a row has only names, and two or more stand above numbers or dates. */
-    private static boolean namesValues(FlatRow row, List<FlatRow> below) {
-        List<CellKind> kinds = row.fields().stream().map(CellKind::of).toList();
-        return kinds.stream().allMatch(kind -> kind == CellKind.BLANK || kind == CellKind.TEXT || kind == CellKind.CODE)
-                && IntStream.range(0, row.width())
-                                .filter(i -> kinds.get(i) != CellKind.BLANK)
-                                .mapToObj(i -> ColumnProfile.of(below, i).kind())
-                                .filter(kind -> kind == CellKind.NUMBER || kind == CellKind.DATE)
-                                .count()
-                        > 1;
+    private static boolean namesValues(FlatRow row, Rows below) {
+        IntPredicate measured =
+                i -> !row.cell(i).isEmpty() && below.column(i).kind().isMeasure();
+        return CellKind.count(row, kind -> kind.isMeasure() || kind == CellKind.MISSING) == 0
+                && IntStream.range(0, row.width()).filter(measured).count() > 1;
     }
 
     private static FlatRow join(FlatRow upper, FlatRow lower) {
@@ -85,28 +86,10 @@ final class StackedHeaderRule {
             names.add((group + " " + lower.cell(i)).strip());
             group = lower.cell(i).isEmpty() ? "" : group;
         }
-        return new FlatRow(
-                        upper.line(),
-                        upper.lines() + lower.lines(),
-                        upper.start(),
-                        lower.next(),
-                        upper.raw() + "\n" + lower.raw(),
-                        List.of(),
-                        0,
-                        upper.quoted() || lower.quoted(),
-                        upper.broken() || lower.broken())
+        String raw = upper.raw() + "\n" + lower.raw();
+        int lines = upper.lines() + lower.lines();
+        boolean quoted = upper.quoted() || lower.quoted();
+        return new FlatRow(upper.line(), lines, upper.start(), lower.next(), raw, List.of(), 0, quoted, false)
                 .withFields(names);
-    }
-
-    private static List<FlatRow> joinedAt(List<FlatRow> rows, int at) {
-        List<FlatRow> fewer = new ArrayList<>(rows);
-        fewer.set(at, join(rows.get(at), fewer.remove(at + 1)));
-        return fewer;
-    }
-
-    /** The rows of a file as another delimiter splits them, with such a header joined. */
-    static List<FlatRow> joined(LayoutDraft draft, List<FlatRow> rows) {
-        int at = find(draft, rows);
-        return at < 0 ? rows : joinedAt(rows, at);
     }
 }

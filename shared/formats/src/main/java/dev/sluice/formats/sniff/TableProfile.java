@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,30 +21,12 @@ final class TableProfile {
     private static final Pattern PAGE_NUMBER =
             Pattern.compile("(?i)(page|seite|p[aá]gina) \\d+ ?(of|von|sur|de|di|van|/) ?\\d+");
 
-    enum Oddity {
-        /** Numbers with a label: a word such as "Total", or text in a column of numbers, dates or codes. */
-        LABEL,
-        /** Numbers, with at most one other cell, and a blank where all other rows have a value. */
-        GAP,
-        /** A sentence. */
-        NOTE,
-        /** Text that cannot be a row's first value, and little else. */
-        HEADING,
-        /** One cell of text, which could be a row whose other values are missing. */
-        LONE_CELL,
-        /** Text above every column of numbers and dates. */
-        HEADER,
-        RULE,
-        /** Near the end of the file: a row that may be a total under any name, or belong to a footer. */
-        LAST
-    }
-
     final int width;
     final List<String> header;
     /** The first ordinary rows. */
-    final List<FlatRow> sample;
+    final Rows sample;
 
-    final List<ColumnProfile> columns;
+    final List<Column> columns;
     /** The first column in use, and any others that describe a row and are never blank. */
     final int[] required;
 
@@ -63,39 +44,34 @@ final class TableProfile {
     TableProfile(LayoutDraft draft) {
         this.draft = draft;
         width = draft.width;
-        header = draft.header == null ? List.of() : draft.header.fields();
-        List<FlatRow> body = draft.body(ROWS);
+        header = draft.headerCells();
+        Rows body = draft.body().first(ROWS);
         // A few rows that a gap sets off below the others may be a footer.
         int footer = IntStream.range(body.size() / 2 + 1, body.size())
                 .filter(at -> body.get(at).start() > body.get(at - 1).next())
                 .max()
                 .orElse(body.size());
-        List<FlatRow> full = body.stream()
-                .limit(footer)
-                .filter(row -> row.width() == width && row.filled() > 1)
-                .toList();
+        Rows full = body.first(footer).where(row -> row.width() == width && row.filled() > 1);
         // A word that every row has is a value.
-        List<FlatRow> unlabelled = full.stream().filter(row -> sumWord(row) < 0).toList();
+        Rows unlabelled = full.where(row -> sumWord(row) < 0);
         sample = unlabelled.isEmpty() ? full : unlabelled;
-        columns = IntStream.range(0, width)
-                .mapToObj(i -> ColumnProfile.of(sample, i))
-                .toList();
-        measures = where(i -> kind(i) == CellKind.NUMBER || kind(i) == CellKind.DATE)
-                .toArray();
+        columns = IntStream.range(0, width).mapToObj(sample::column).toList();
+        measures = where(i -> kind(i).isMeasure()).toArray();
         firstUsed = where(i -> kind(i) != CellKind.BLANK).findFirst().orElse(0);
-        described = sample.stream().anyMatch(row -> texts(row) > 1);
-        required = where(i -> (i == firstUsed || (described && kind(i) != CellKind.NUMBER))
-                        && 2
-                                        * sample.stream()
-                                                .filter(row -> row.cell(i).isEmpty())
-                                                .count()
-                                < sample.size()
-                        && sample.stream().noneMatch(row -> row.cell(i).isEmpty() && texts(row) > 1))
+        described = sample.any(row -> texts(row) > 1);
+        required = where(i -> i == firstUsed || (described && kind(i) != CellKind.NUMBER))
+                .filter(this::isRequired)
                 .toArray();
-        titles = draft.rows.stream()
-                .limit(Math.max(0, draft.data - 1))
-                .map(TableProfile::withoutDigits)
-                .collect(Collectors.toSet());
+        titles = draft.rows
+                .first(Math.max(0, draft.data - 1))
+                .tally(TableProfile::withoutDigits)
+                .keySet();
+    }
+
+    /** Whether a column is blank only in a few rows, which have at most a name beside their numbers. */
+    private boolean isRequired(int column) {
+        Rows blank = sample.where(row -> row.cell(column).isEmpty());
+        return 2 * blank.size() < sample.size() && blank.all(row -> texts(row) < 2);
     }
 
     IntStream where(IntPredicate test) {
@@ -173,15 +149,15 @@ final class TableProfile {
     /** A row's numbers by their columns, from some column on. */
     Map<Integer, BigDecimal> numbers(FlatRow row, int from) {
         if (decimalMark == 0) {
-            decimalMark = CellKind.decimalMark(
-                    draft.body(Integer.MAX_VALUE), ";".equals(draft.dialect.delimiter()) ? ',' : '.');
+            decimalMark = CellKind.decimalMark(draft.body(), draft.delimiter().equals(";") ? ',' : '.');
         }
         Map<Integer, BigDecimal> numbers = new TreeMap<>();
         for (int i = from; i < width; i++) {
-            String cell = row.cell(i);
-            numbers.compute(
-                    i,
-                    (column, none) -> CellKind.of(cell) == CellKind.NUMBER ? CellKind.number(cell, decimalMark) : null);
+            BigDecimal number =
+                    CellKind.of(row.cell(i)) == CellKind.NUMBER ? CellKind.number(row.cell(i), decimalMark) : null;
+            if (number != null) {
+                numbers.put(i, number);
+            }
         }
         return numbers;
     }
@@ -230,8 +206,8 @@ final class TableProfile {
         return row.fields().stream().skip(label + 1L).anyMatch(cell -> CellKind.of(cell) == CellKind.NUMBER);
     }
 
-    static long texts(FlatRow row) {
-        return CellKind.count(row, CellKind.TEXT, CellKind.CODE, CellKind.DATE);
+    private static int texts(FlatRow row) {
+        return CellKind.count(row, kind -> kind == CellKind.TEXT || kind == CellKind.CODE || kind == CellKind.DATE);
     }
 
     /** A sentence has far more words than the column's values, or starts like "Source:". Its commas have spaces after them. */
@@ -249,10 +225,9 @@ final class TableProfile {
         if (words == 0 || start.split("[;|\t]", -1).length >= width) {
             return false;
         }
-        long marked = values.stream()
-                .filter(value -> NOTE_START.matcher(value).lookingAt())
-                .count();
-        return NOTE_START.matcher(start).lookingAt() && 2 * marked <= values.size()
+        boolean usual =
+                sample.share(other -> NOTE_START.matcher(other.cell(firstUsed)).lookingAt()) > 0.5;
+        return NOTE_START.matcher(start).lookingAt() && !usual
                 ? oneText || (row.filled() == 2 && (unlike || width > 2))
                 : oneText
                         && !Character.isDigit(start.charAt(0))

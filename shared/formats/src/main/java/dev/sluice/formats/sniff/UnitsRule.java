@@ -26,8 +26,8 @@ final class UnitsRule {
             if (draft.data < draft.rows.size() && CellKind.isRule(draft.rows.get(draft.data))) {
                 skipTo(draft, draft.data + 1, "rule", "a drawn line");
             }
-            List<FlatRow> body = draft.body(20);
-            if (!body.stream().allMatch(UnitsRule::isWordy)
+            Rows body = draft.body().first(20);
+            if (!body.all(UnitsRule::isWordy)
                     && isWordy(body.get(0))
                     && !body.get(0).fields().equals(draft.header.fields())) {
                 skipUnits(draft, draft.header, body);
@@ -35,23 +35,21 @@ final class UnitsRule {
         }
     }
 
-    private static void skipUnits(LayoutDraft draft, FlatRow header, List<FlatRow> body) {
+    private static void skipUnits(LayoutDraft draft, FlatRow header, Rows body) {
         FlatRow row = body.get(0);
         FlatRow last = body.get(body.size() - 1);
-        boolean dated = ColumnProfile.of(body, 0).kind().isValue()
-                || (CellKind.of(last.cell(0)).isValue() && CellKind.count(last, CellKind.NUMBER, CellKind.DATE) > 1);
-        int wordy = (int) body.stream()
-                .takeWhile(next ->
-                        isWordy(next) || (dated && !CellKind.of(next.cell(0)).isValue()))
-                .count();
+        boolean dated = body.column(0).kind().isValue()
+                || (CellKind.of(last.cell(0)).isValue() && CellKind.count(last, CellKind::isMeasure) > 1);
+        int wordy = body.find(
+                next -> !isWordy(next) && (!dated || CellKind.of(next.cell(0)).isValue()));
         // The rows of text at the top may outnumber the data, so they have no say in a column's kind.
-        List<FlatRow> below = body.subList(wordy < body.size() ? wordy : 1, body.size());
+        Rows below = body.from(wordy < body.size() ? wordy : 1);
         int units = 0;
         List<String> words = new ArrayList<>();
         int others = 0;
         for (int i = 0; i < row.width(); i++) {
             String cell = row.cell(i);
-            ColumnProfile column = ColumnProfile.of(below, i);
+            Column column = below.column(i);
             if (cell.matches("|-|\\[-]")
                     || ((i == 0 || column.kind() != CellKind.NUMBER)
                             && cell.matches("(?i)[\\[(]?(units?|einheit):?[\\])]?"))) {
@@ -75,7 +73,7 @@ final class UnitsRule {
                 .distinct()
                 .count();
         // A header with a phrase and no usual name may be a title, and then any different words could be the names.
-        boolean rival = HeaderRule.usualNames(header) == 0
+        boolean rival = NameWords.count(header) == 0
                 && header.fields().stream().anyMatch(cell -> cell.strip().contains(" "))
                 && !words.isEmpty()
                 && words.stream()
@@ -103,7 +101,7 @@ final class UnitsRule {
     }
 
     private static boolean isWordy(FlatRow row) {
-        return CellKind.count(row, CellKind.NUMBER, CellKind.DATE) == 0;
+        return CellKind.count(row, CellKind::isMeasure) == 0;
     }
 
     private static void skipTo(LayoutDraft draft, int end, String rule, String text) {

@@ -1,0 +1,88 @@
+package dev.sluice.formats.sniff;
+
+import dev.sluice.formats.flat.FlatRow;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Some rows of a file's head, in order, and the questions that the rules ask of them. */
+final class Rows extends AbstractList<FlatRow> {
+    private final List<FlatRow> rows;
+
+    Rows(List<FlatRow> rows) {
+        this.rows = rows;
+    }
+
+    @Override
+    public FlatRow get(int index) {
+        return rows.get(index);
+    }
+
+    @Override
+    public int size() {
+        return rows.size();
+    }
+
+    Rows first(int most) {
+        return new Rows(rows.subList(0, Math.min(most, size())));
+    }
+
+    Rows from(int index) {
+        return new Rows(rows.subList(Math.min(index, size()), size()));
+    }
+
+    Rows where(Predicate<FlatRow> test) {
+        List<FlatRow> passed = new ArrayList<>(rows);
+        passed.removeIf(test.negate());
+        return new Rows(passed);
+    }
+
+    /** The index of the first row that passes a test, or the size if none does. */
+    int find(Predicate<FlatRow> test) {
+        int at = 0;
+        while (at < size() && !test.test(rows.get(at))) {
+            at++;
+        }
+        return at;
+    }
+
+    boolean any(Predicate<FlatRow> test) {
+        return find(test) < size();
+    }
+
+    boolean all(Predicate<FlatRow> test) {
+        return !any(test.negate());
+    }
+
+    int count(Predicate<FlatRow> test) {
+        return where(test).size();
+    }
+
+    double share(Predicate<FlatRow> test) {
+        return count(test) / Math.max(1.0, size());
+    }
+
+    /** How many rows give each value, in the order in which the values first occur. */
+    <T> Map<T, Integer> tally(Function<FlatRow, T> value) {
+        Map<T, Integer> counts = new LinkedHashMap<>();
+        rows.forEach(row -> counts.merge(value.apply(row), 1, Integer::sum));
+        return counts;
+    }
+
+    Column column(int index) {
+        return Column.of(this, index);
+    }
+
+    /** The width that accounts for the most fields, leaving aside a freak row. */
+    int usualWidth() {
+        Map<Integer, Integer> counts = where(row -> row.width() > 1).tally(FlatRow::width);
+        return counts.keySet().stream()
+                .max(Comparator.comparingInt(width -> counts.get(width) == 1 ? 1 : width * counts.get(width)))
+                .orElse(1);
+    }
+}
