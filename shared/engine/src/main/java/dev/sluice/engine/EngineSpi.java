@@ -134,12 +134,18 @@ public final class EngineSpi {
         return new FeedRef(new FeedLoader(lookup, null, null, List.of(), null, null));
     }
 
-    /** The feed for a file. Unless it is {@link #routed}, it is loaded now and without looking in any lake. */
-    public static FeedLookup lookup(FeedRef feed, InputFile file) throws IOException {
-        if (feed.loader().isRoutedAlone()) {
-            return Objects.requireNonNull(feed.loader().routing());
+    /** What a {@link #routed} feed was made from. */
+    public static FeedLookup routing(FeedRef feed) {
+        return Objects.requireNonNull(feed.loader().routing());
+    }
+
+    /** The feed for a file. Unless it is {@link #routed}, it is loaded now, and from the lake only if it was asked for by name. */
+    public static FeedLookup lookup(FeedRef feed, InputFile file, Store lake) throws IOException {
+        FeedLoader loader = feed.loader();
+        if (loader.isRoutedAlone()) {
+            return routing(feed);
         }
-        Feed loaded = feed.loader().feed(file.source());
+        Feed loaded = loader.feed() == null ? loader.feed(file.source()) : loader.feed(file.source(), lake);
         return () -> loaded;
     }
 

@@ -26,7 +26,8 @@ public final class FileSplitter {
 
     /** Empty if {@code pause} said true. The same call then goes on from the checkpoint. */
     public Optional<FileResult> split(FeedRef feed, InputFile file, BooleanSupplier pause) throws IOException {
-        return splitter.split(EngineSpi.source(file), EngineSpi.lookup(feed, file), offset -> !pause.getAsBoolean())
+        return splitter.split(
+                        EngineSpi.source(file), EngineSpi.lookup(feed, file, store), offset -> !pause.getAsBoolean())
                 .map(split -> EngineSpi.result(split.receipt(), split.receiptAddress(), split.unchanged()));
     }
 

@@ -42,7 +42,7 @@ public record FileJob(
     public InputFile file(FeedRef feed) throws IOException {
         boolean overtaken =
                 deleted || (versionId != null && source.versionId() != null && !versionId.equals(source.versionId()));
-        if (overtaken && appends(EngineSpi.lookup(feed, found()))) {
+        if (overtaken && appends(EngineSpi.routing(feed))) {
             return Locations.find(source.address(), versionId)
                     .map(EngineSpi::file)
                     .orElseThrow(() -> new NoSuchFileException(source.address()));
