@@ -79,7 +79,11 @@ final class BranchChooser {
         Set<List<Object>> places = new HashSet<>();
         return copybook.root
                 .all()
-                .filter(field -> field.isField() && field.times == 0 && field.size <= MAX_WIDTH && isVisible(field))
+                .filter(field -> field.isField()
+                        && field.times == 0
+                        && field.counter == null
+                        && field.size <= MAX_WIDTH
+                        && isVisible(field))
                 .flatMap(this::readings)
                 .sorted(Comparator.comparing(selector -> !selector.hasTellingName()))
                 .filter(selector -> places.add(

@@ -14,21 +14,24 @@ final class Copybook {
     /** By their original item, in the copybook's order. */
     final Map<DataItem, Redefinition> redefinitions = new LinkedHashMap<>();
 
-    /** The groups that have DEPENDING ON. */
+    /** The groups and texts that have DEPENDING ON. */
     final List<DataItem> counted;
 
     Copybook(DataItem root) {
         this.root = root;
         Offsets.assign(root);
+        root.all().filter(item -> item.counter != null).forEach(Copybook::checkCounter);
+        CharacterTables.makeText(root);
         counted = root.all().filter(item -> item.counter != null).toList();
         root.all()
                 .filter(item -> item.alternatives.size() > 1)
                 .forEach(item -> redefinitions.put(item, new Redefinition(item)));
-        for (DataItem group : counted) {
-            DataItem counter = Objects.requireNonNull(group.counter);
-            if (group.times == 0 || counter.times > 0 || !group.isWithin(counter.repeatedGroup())) {
-                throw group.position.fault("DEPENDING ON needs OCCURS, and a field that is not repeated itself");
-            }
+    }
+
+    private static void checkCounter(DataItem group) {
+        DataItem counter = Objects.requireNonNull(group.counter);
+        if (group.times == 0 || counter.times > 0 || !group.isWithin(counter.repeatedGroup())) {
+            throw group.position.fault("DEPENDING ON needs OCCURS, and a field that is not repeated itself");
         }
     }
 

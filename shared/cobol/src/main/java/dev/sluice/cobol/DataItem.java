@@ -48,7 +48,7 @@ final class DataItem {
     /** The most items that it has, or 0 without OCCURS. */
     int times;
 
-    /** The field after DEPENDING ON. */
+    /** The field after DEPENDING ON. Without {@link #times}, the item is text and this counts its bytes. */
     @Nullable
     DataItem counter;
 
@@ -76,8 +76,17 @@ final class DataItem {
         return picture != null && picture.category() == category;
     }
 
+    boolean hasConditions() {
+        return values.keySet().stream().anyMatch(key -> !key.equals(name));
+    }
+
     boolean isText() {
         return is(Picture.Category.TEXT) && usage == Usage.DISPLAY;
+    }
+
+    /** Whether it is text that is as long as its {@link #counter} says. */
+    boolean isCountedText() {
+        return counter != null && times == 0;
     }
 
     /** For the text of a Db2 VARCHAR, which is a group of two level-49 fields, the field that holds its length. */

@@ -1,5 +1,6 @@
 package dev.sluice.cobol;
 
+import dev.sluice.core.feed.PaddingSpec;
 import dev.sluice.core.tree.RecordBinder;
 import dev.sluice.engine.authoring.FeedText;
 import java.util.LinkedHashMap;
@@ -83,10 +84,21 @@ final class RecordsYaml {
         column.put("start", field.offset - table.item.offset + 1);
         column.put("width", field.size);
         column.putAll(types.settings(field));
-        field.lengthField()
-                .filter(length -> types.undecoded(length).isEmpty())
-                .map(table::reference)
-                .ifPresent(length -> column.put("lengthColumn", length));
+        if (field.isCountedText()) {
+            column.put(
+                    "lengthColumn",
+                    Objects.requireNonNullElse(table.reference(Objects.requireNonNull(field.counter)), CHOOSE));
+            // Leading spaces are kept, since a character's place may have a meaning.
+            column.put("align", PaddingSpec.Align.LEFT);
+            if (!format.padded()) {
+                column.put("padded", false);
+            }
+        } else {
+            field.lengthField()
+                    .filter(length -> types.undecoded(length).isEmpty())
+                    .map(table::reference)
+                    .ifPresent(length -> column.put("lengthColumn", length));
+        }
         if (!branches.isEmpty()) {
             column.put("when", tests(branches, table));
         }

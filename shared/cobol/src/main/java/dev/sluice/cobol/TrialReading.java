@@ -46,20 +46,40 @@ final class TrialReading {
 
     /** Each step takes and returns the shift: what must be added to an item's offset to give its position. */
     private int item(DataItem item, SampleRecord record, int shift, Fitness fitness) {
-        if (item.times == 0) {
+        if (item.isCountedText()) {
+            return countedText(item, record, shift, fitness);
+        } else if (item.times == 0) {
             return occurrence(item, record, shift, fitness);
         }
-        long count = item.counter == null ? item.times : counts.getOrDefault(item.counter, StoredField.NONE);
-        if (count < 0 || count > item.times) {
-            fitness.refuse(Objects.requireNonNull(item.counter));
-            count = 0;
-        }
+        int count = count(item, item.times, fitness);
         int next = shift;
         for (int i = 0; i < count; i++) {
             next = occurrence(item, record, next, fitness) + item.size;
         }
-        next -= (format.padded() ? (int) count : item.times) * item.size;
+        next -= (format.padded() ? count : item.times) * item.size;
         fitness.reach = Math.max(fitness.reach, item.end() + next);
+        return next;
+    }
+
+    private int count(DataItem item, int most, Fitness fitness) {
+        long count = item.counter == null ? most : counts.getOrDefault(item.counter, StoredField.NONE);
+        if (count < 0 || count > most) {
+            fitness.refuse(Objects.requireNonNull(item.counter));
+            return 0;
+        }
+        return (int) count;
+    }
+
+    private int countedText(DataItem text, SampleRecord record, int shift, Fitness fitness) {
+        int length = count(text, text.size, fitness);
+        int at = text.offset + shift;
+        if (at + length > record.end() && format.kind() != RecordFormat.Kind.LINES) {
+            fitness.refuse(text);
+        } else {
+            fitness.add(text, record.within(record.start(), Math.min(record.end(), at + length)), at);
+        }
+        int next = format.padded() ? shift : shift + length - text.size;
+        fitness.reach = Math.max(fitness.reach, text.end() + next);
         return next;
     }
 

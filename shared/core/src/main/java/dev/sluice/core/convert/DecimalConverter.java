@@ -44,6 +44,11 @@ final class DecimalConverter extends NumberConverter {
     }
 
     @Override
+    long largestUnscaled() {
+        return type.isBinary() ? 0 : Digits.POWERS[type.precision()] - 1;
+    }
+
+    @Override
     boolean append(ParsedNumber number, Values into) {
         int shift = type.scale() - number.scale;
         if (number.big || Math.abs(shift) > 18 || number.count + shift > type.precision()) {

@@ -52,6 +52,11 @@ final class IntegerConverter extends NumberConverter {
     }
 
     @Override
+    long largestUnscaled() {
+        return largest;
+    }
+
+    @Override
     boolean alters(ParsedNumber number) {
         return super.alters(number) || number.hasExponent;
     }

@@ -2,6 +2,7 @@ package dev.sluice.core.convert;
 
 import dev.sluice.core.feed.ValueFormat;
 import dev.sluice.core.schema.ColumnType;
+import dev.sluice.core.vector.NumberValues;
 import dev.sluice.core.vector.Values;
 
 /**
@@ -57,7 +58,7 @@ abstract class NumberConverter extends Converter {
 
     @Override
     final int appendPlain(byte[] data, int[] bounds, int first, int count, Values into) {
-        int i = plain ? appendDigits(data, bounds, first, count, into) : first;
+        int i = appendUsual(data, bounds, first, count, into);
         if (i == count) {
             return i;
         }
@@ -66,9 +67,23 @@ abstract class NumberConverter extends Converter {
                 && read(data, bounds[2 * i], bounds[2 * i + 1], number)
                 && !(exact && alters(number))
                 && append(number, into)) {
-            i = plain ? appendDigits(data, bounds, i + 1, count, into) : i + 1;
+            i = appendUsual(data, bounds, i + 1, count, into);
         }
         return i;
+    }
+
+    private int appendUsual(byte[] data, int[] bounds, int first, int count, Values into) {
+        if (plain) {
+            return appendDigits(data, bounds, first, count, into);
+        }
+        return reader instanceof StoredNumbers stored && impliedDecimals == type.scale() && largestUnscaled() > 0
+                ? stored.appendPlain(data, bounds, first, count, largestUnscaled(), (NumberValues) into)
+                : first;
+    }
+
+    /** The largest value of a type that is held as its digits in a long; otherwise 0. */
+    long largestUnscaled() {
+        return 0;
     }
 
     @Override

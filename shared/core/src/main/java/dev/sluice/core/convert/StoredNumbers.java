@@ -1,14 +1,21 @@
 package dev.sluice.core.convert;
 
 import dev.sluice.core.feed.ValueFormat;
+import dev.sluice.core.vector.NumberValues;
 import dev.sluice.core.vector.Swar;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Reads the packed, zoned and binary numbers of COBOL records. */
 final class StoredNumbers implements NumberReader {
     private static final int MAX_BINARY_BYTES = 17;
     private static final int LONG_DIGITS = 18;
+    private static final long NOT_PLAIN = Long.MIN_VALUE;
+    /** By a packed number's last half-byte. Signs are too irregular for a branch. */
+    private static final int[] SIGNS =
+            IntStream.range(0, 16).map(nibble -> isMinus(nibble) ? -1 : 1).toArray();
+
     private static final int INVALID = -1;
     private static final int PLUS = 0x10;
     private static final int MINUS = 0x20;
@@ -34,9 +41,13 @@ final class StoredNumbers implements NumberReader {
     }
 
     private final ValueFormat.Storage storage;
+    private final boolean isZoned;
 
     StoredNumbers(ValueFormat.Storage storage) {
         this.storage = storage;
+        isZoned = storage == ValueFormat.Storage.ZONED
+                || storage == ValueFormat.Storage.EBCDIC_ZONED
+                || storage == ValueFormat.Storage.OVERPUNCH;
     }
 
     private static int[] zones(int space, int point, int plus, int minus) {
@@ -80,6 +91,13 @@ final class StoredNumbers implements NumberReader {
     @Override
     public boolean read(byte[] data, int from, int to, ParsedNumber into) {
         into.clear();
+        long value = plain(data, from, to);
+        if (value != NOT_PLAIN) {
+            into.negative = value < 0;
+            into.digits = Math.abs(value);
+            into.count = Digits.count(into.digits);
+            return true;
+        }
         return from < to
                 && switch (storage) {
                     case PACKED -> packed(data, from, to, into);
@@ -90,10 +108,44 @@ final class StoredNumbers implements NumberReader {
                 };
     }
 
-    private static boolean packed(byte[] data, int from, int to, ParsedNumber into) {
-        if (to - from <= Long.BYTES) {
-            return packedWord(Long.reverseBytes(Swar.getLong(data, from)) >>> Byte.SIZE * (from - to), into);
+    /** Appends the values from {@code first} on for as long as they are plain and fit, and returns where it stopped. */
+    int appendPlain(byte[] data, int[] bounds, int first, int count, long largest, NumberValues into) {
+        long[] numbers = into.numbers();
+        int shift = into.count() - first;
+        int i = first;
+        for (; i < count; i++) {
+            long value = plain(data, bounds[2 * i], bounds[2 * i + 1]);
+            if (value > largest || value < -largest) {
+                break;
+            }
+            numbers[i + shift] = value;
         }
+        into.truncate(i + shift);
+        return i;
+    }
+
+    /** The value of a short number in its usual form, or else {@link #NOT_PLAIN}. */
+    private long plain(byte[] data, int from, int to) {
+        if (from == to) {
+            return NOT_PLAIN;
+        } else if (isZoned) {
+            boolean ebcdic = storage == ValueFormat.Storage.ZONED
+                    ? data[to - 1] < 0
+                    : storage == ValueFormat.Storage.EBCDIC_ZONED;
+            return to - from > LONG_DIGITS ? NOT_PLAIN : plainZoned(data, from, to, ebcdic ? EBCDIC : ASCII);
+        } else if (to - from > Long.BYTES) {
+            return NOT_PLAIN;
+        }
+        long word = Long.reverseBytes(Swar.getLong(data, from));
+        int unused = Byte.SIZE * (Long.BYTES - (to - from));
+        if (storage == ValueFormat.Storage.BINARY) {
+            return word >> unused;
+        }
+        long bits = word >>> unused;
+        return storage == ValueFormat.Storage.PACKED ? packedWord(bits) : bits < 0 ? NOT_PLAIN : bits;
+    }
+
+    private static boolean packed(byte[] data, int from, int to, ParsedNumber into) {
         for (int at = from; at < to; at++) {
             int high = (data[at] >> 4) & 0xF;
             int low = data[at] & 0xF;
@@ -106,39 +158,35 @@ final class StoredNumbers implements NumberReader {
     }
 
     /** Up to 15 digits and a sign, added up with SWAR: in pairs, then fours, then eights. */
-    private static boolean packedWord(long word, ParsedNumber into) {
+    private static long packedWord(long word) {
         int sign = (int) word & 0xF;
         long nibbles = word >>> 4;
         if (sign <= 9 || (nibbles & (nibbles << 1 | nibbles << 2) & 0x8888888888888888L) != 0) {
-            return false;
+            return NOT_PLAIN;
         }
         long pairs = nibbles - 6 * (nibbles >>> 4 & 0x0F0F0F0F0F0F0F0FL);
         long fours = pairs - 156 * (pairs >>> 8 & 0x00FF00FF00FF00FFL);
         long eights = fours - 55_536 * (fours >>> 16 & 0x0000FFFF0000FFFFL);
-        into.digits = (eights >>> 32) * 100_000_000 + (int) eights;
-        into.count = Digits.count(into.digits);
-        into.negative = isMinus(sign);
-        return true;
+        long digits = (eights >>> 32) * 100_000_000 + (int) eights;
+        return digits * SIGNS[sign];
     }
 
-    /** Reads the usual zoned number, which is bare digits with any sign on the last, or returns false. */
-    private static boolean plainZoned(byte[] data, int from, int to, int[] zones, ParsedNumber into) {
+    /** Bare digits, with any sign on the last. */
+    private static long plainZoned(byte[] data, int from, int to, int[] zones) {
         int last = zones[data[to - 1] & 0xFF];
         long digits = 0;
         for (int at = from; at < to - 1; at++) {
             int zone = zones[data[at] & 0xFF];
             if (zone < 0 || zone > 9) {
-                return false;
+                return NOT_PLAIN;
             }
             digits = 10 * digits + zone;
         }
         if ((last & NO_DIGIT) == NO_DIGIT) {
-            return false;
+            return NOT_PLAIN;
         }
-        into.digits = 10 * digits + (last & NO_DIGIT);
-        into.count = Digits.count(into.digits);
-        into.negative = (last & MINUS) != 0;
-        return true;
+        digits = 10 * digits + (last & NO_DIGIT);
+        return (last & MINUS) != 0 ? -digits : digits;
     }
 
     /** Every EBCDIC digit has its high bit set, and no ASCII one does. */
@@ -152,9 +200,6 @@ final class StoredNumbers implements NumberReader {
     }
 
     private static boolean zoned(byte[] data, int start, int end, int[] zones, ParsedNumber into) {
-        if (end - start <= LONG_DIGITS && plainZoned(data, start, end, zones, into)) {
-            return true;
-        }
         int from = start;
         int to = end;
         while (from < to && zones[data[from] & 0xFF] == SPACE) {
@@ -194,18 +239,6 @@ final class StoredNumbers implements NumberReader {
 
     private boolean binary(byte[] data, int from, int to, ParsedNumber into) {
         into.negative = storage == ValueFormat.Storage.BINARY && data[from] < 0;
-        if (to - from <= Long.BYTES) {
-            long value = into.negative ? -1 : 0;
-            for (int at = from; at < to; at++) {
-                value = value << 8 | (data[at] & 0xFF);
-            }
-            long size = into.negative ? -value : value;
-            if (size >= 0) {
-                into.digits = size;
-                into.count = Digits.count(size);
-                return true;
-            }
-        }
         if (to - from > MAX_BINARY_BYTES) {
             return false;
         }

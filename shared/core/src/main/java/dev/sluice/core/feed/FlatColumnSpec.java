@@ -20,6 +20,10 @@ public record FlatColumnSpec(
         @Nullable
         String lengthColumn,
 
+        @Doc("false: the bytes past the length in 'lengthColumn' take no space, so the fields after them move up.")
+        @Nullable
+        Boolean padded,
+
         @Doc("Which delimited field this is, from 1, where columns bind by position. Default: the next.") @Nullable
         Integer field,
 
@@ -44,5 +48,8 @@ public record FlatColumnSpec(
         RowsSpec.atLeast(1, width, "width");
         RowsSpec.atLeast(1, field, "field");
         RowsSpec.notEmpty(delimiter, "delimiter");
+        if (padded != null && lengthColumn == null) {
+            throw new IllegalArgumentException("'padded' is for a column with 'lengthColumn'");
+        }
     }
 }

@@ -136,7 +136,7 @@ public final class SettingScopes {
             .put("required", TABLE_COLUMN, DEFINED_OR_XML_COLUMN, FOUND_BY_NAME)
             .put("optional", FLAT, DEFINED_COLUMN, FOUND_BY_NAME)
             .put("title", FLAT, DEFINED_COLUMN)
-            .put("start width pad align when lengthColumn", FIXED, DEFINED_COLUMN, ROW_FIELD)
+            .put("start width pad align when lengthColumn padded", FIXED, DEFINED_COLUMN, ROW_FIELD)
             .put("field", DELIMITED, DEFINED_COLUMN, ROW_FIELD)
             .put("delimiter quoted", DELIMITED, NO_RECORD_TYPES, DEFINED_COLUMN, ROW_FIELD)
             .put("length", SIZED)

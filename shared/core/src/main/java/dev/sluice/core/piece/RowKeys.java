@@ -60,7 +60,8 @@ public final class RowKeys {
         int bits = 5 * ORDINAL_DIGITS;
         Swar.putLong(bytes, at + LENGTH - Long.BYTES, eightDigits(offset << bits | ordinal));
         Swar.putLong(bytes, at + LENGTH - 2 * Long.BYTES, eightDigits(offset >>> bits));
-        System.arraycopy(prefix, 0, bytes, at, HASH_DIGITS);
+        Swar.putLong(bytes, at, Swar.getLong(prefix, 0));
+        Swar.putLong(bytes, at + HASH_DIGITS - Long.BYTES, Swar.getLong(prefix, HASH_DIGITS - Long.BYTES));
         buffer.resize(at + LENGTH);
         return at;
     }

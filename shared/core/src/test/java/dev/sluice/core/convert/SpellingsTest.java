@@ -195,6 +195,13 @@ class SpellingsTest {
             type: int, storage: packed                                | 1a3c               | !conversion
             type: int, storage: packed                                | 1234               | !conversion
             type: int, storage: packed                                | 404040             | NULL
+            type: 'decimal(4,2)', storage: packed, impliedDecimals: 2 | 09999d             | -99.99
+            type: 'decimal(4,2)', storage: packed, impliedDecimals: 2 | 10000d             | !overflow
+            type: 'decimal(6,3)', storage: packed, impliedDecimals: 1 | 123b               | -12.300
+            type: long, storage: packed                               | 999999999999999d   | -999999999999999
+            type: int, storage: binary                                | 80000000           | -2147483648
+            type: int, storage: unsigned-binary                       | 80000000           | !overflow
+            type: int, storage: zoned                                 | 31f233             | !conversion
             type: int, storage: zoned                                 | f1f2d3             | -123
             type: int, storage: zoned                                 | d1f2f3             | -123
             type: int, storage: zoned                                 | 4060f1f2           | -12

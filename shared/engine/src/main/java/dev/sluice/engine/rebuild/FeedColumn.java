@@ -47,7 +47,8 @@ record FeedColumn(ColumnPlan plan, List<String> sourceNames, String position, bo
                 optional |= flat.optional();
                 if (flat.field() != null || flat.start() != null || flat.width() != null) {
                     position = flat.field() + " " + flat.start() + " " + flat.width()
-                            + (flat.lengthColumn() == null ? "" : " " + flat.lengthColumn());
+                            + (flat.lengthColumn() == null ? "" : " " + flat.lengthColumn())
+                            + (Boolean.FALSE.equals(flat.padded()) ? " unpadded" : "");
                 }
             }
             columns.add(new FeedColumn(plan, List.copyOf(names), position, optional));

@@ -73,6 +73,10 @@ record FixedField(
                 pad.equals("0"));
     }
 
+    int width() {
+        return end - start;
+    }
+
     /** Where the value in a range ends. */
     int contentEnd(byte[] data, int from, int last) {
         if (!trimsEnd) {

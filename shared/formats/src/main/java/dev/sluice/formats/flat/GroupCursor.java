@@ -4,11 +4,13 @@ import dev.sluice.core.convert.StoredField;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link RecordShape} laid over the record or item that is being read. It knows where each field lies there. */
@@ -33,23 +35,34 @@ final class GroupCursor {
         }
     }
 
+    /**
+     * A group or, if that is null, a column whose unused bytes take no space.
+     *
+     * @param end where it ends when it is full
+     */
+    record Counted(@Nullable GroupCursor group, int column, int end) {}
+
     final RecordShape shape;
     final TableRows rows;
     final FixedField[] fields;
-    final GroupCursor[] groups;
+    /** In the order of the record. */
+    final Counted[] counted;
+
     final Guard[] when;
     final Guard[][] columnGuards;
     final @Nullable Count[] lengths;
+    /** The columns among {@link #counted}. */
+    final BitSet slidingColumns = new BitSet();
+
     final Alternatives[] alternatives;
     final boolean slides;
-
     /** How far the columns without a test reach. */
     final int least;
 
     /** Start and end of each stretch that no column or group covers. */
     final int[] gaps;
 
-    /** How many bytes each group lacks here to be full. */
+    /** How many bytes each of {@link #counted} lacks here to be full. */
     final int[] shortfalls;
 
     /** Where the record or item starts in the window. */
@@ -58,8 +71,8 @@ final class GroupCursor {
     private final @Nullable GroupCursor parent;
     private final @Nullable Count counter;
 
-    /** The ends of the groups, or none if they are always full. */
-    private final int[] groupEnds;
+    /** The ends of {@link #counted}, or none if they are always full. */
+    private final int[] movingEnds;
 
     GroupCursor(RecordShape shape, @Nullable GroupCursor parent, List<TableRows> tables, TextCodec codec) {
         this.shape = shape;
@@ -69,16 +82,24 @@ final class GroupCursor {
         slides = shape.slides();
         counter = shape.count() == null ? null : countAt(shape.count(), codec);
         lengths = new Count[fields.length];
-        shape.lengths().forEach((column, place) -> lengths[column] = countAt(place, codec));
+        shape.lengths().forEach((column, length) -> {
+            lengths[column] = countAt(length.count(), codec);
+            slidingColumns.set(column, length.slides());
+        });
         when = guards(shape.when(), codec);
         columnGuards =
                 shape.columnTests().stream().map(tests -> guards(tests, codec)).toArray(Guard[][]::new);
-        groups = shape.groups().stream()
+        List<GroupCursor> groups = shape.groups().stream()
                 .map(group -> new GroupCursor(group, this, tables, codec))
-                .toArray(GroupCursor[]::new);
-        shortfalls = new int[groups.length];
-        groupEnds = shape.groups().stream().anyMatch(RecordShape::shrinks)
-                ? shape.groups().stream().mapToInt(RecordShape::end).toArray()
+                .toList();
+        counted = Stream.concat(
+                        groups.stream().map(group -> new Counted(group, -1, group.shape.end())),
+                        slidingColumns.stream().mapToObj(column -> new Counted(null, column, fields[column].end())))
+                .sorted(Comparator.comparingInt(Counted::end))
+                .toArray(Counted[]::new);
+        shortfalls = new int[counted.length];
+        movingEnds = shape.hasMovingParts()
+                ? Stream.of(counted).mapToInt(Counted::end).toArray()
                 : new int[0];
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < fields.length; i++) {
@@ -151,11 +172,11 @@ final class GroupCursor {
                 parts.stream().mapToInt(Part::to).max().orElseThrow());
     }
 
-    /** The position in the window of an offset in the full layout. The groups before it must have been measured. */
+    /** The position in the window of an offset in the full layout. All before it must have been measured. */
     int position(int offset) {
         int at = base + offset;
-        for (int i = 0; i < groupEnds.length; i++) {
-            at -= groupEnds[i] <= offset ? shortfalls[i] : 0;
+        for (int i = 0; i < movingEnds.length; i++) {
+            at -= movingEnds[i] <= offset ? shortfalls[i] : 0;
         }
         return at;
     }
@@ -163,6 +184,11 @@ final class GroupCursor {
     /** How many items the group has in a record that ends at {@code end}; -1 if its count is missing or out of range. */
     int count(byte[] data, int end) {
         return counter == null ? shape.times() : counter.read(data, end, shape.times());
+    }
+
+    /** The same for the bytes of a column that has a length. */
+    int length(int column, byte[] data, int end) {
+        return Objects.requireNonNull(lengths[column]).read(data, end, fields[column].width());
     }
 
     static boolean passes(Guard guard, byte[] data, int end) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param count the field that says how many items there are; null if there are always {@code times}
  * @param when the tests that must pass for the group to be there
  * @param columnTests the same for each column
- * @param lengths by a column's index, the field that says how much of it is used
+ * @param lengths by a column's index, how much of it is used
  */
 record RecordShape(
         RecordType type,
@@ -36,9 +36,15 @@ record RecordShape(
         ColumnPlaces.@Nullable Place count,
         List<ColumnPlaces.Condition> when,
         List<List<ColumnPlaces.Condition>> columnTests,
-        Map<Integer, ColumnPlaces.Place> lengths) {
+        Map<Integer, Length> lengths) {
     private static final int MAX_WIDTH = RowEnds.MAX_ROW / 4;
     private static final int MAX_DEPTH = 16;
+
+    /**
+     * @param count the field that says how many of a column's bytes are used
+     * @param slides whether the others take no space
+     */
+    record Length(FixedField field, ColumnPlaces.Place count, boolean slides) {}
 
     /** The shape of each type of record, or none if {@link FixedScanner} can read the feed's rows. */
     static List<RecordShape> of(FeedSpec feed, List<RecordType> types) {
@@ -117,20 +123,23 @@ record RecordShape(
                 lengths(type, places));
     }
 
-    private static Map<Integer, ColumnPlaces.Place> lengths(RecordType type, ColumnPlaces places) {
-        Map<Integer, ColumnPlaces.Place> lengths = new HashMap<>();
+    private static Map<Integer, Length> lengths(RecordType type, ColumnPlaces places) {
+        Map<Integer, Length> lengths = new HashMap<>();
+        List<FixedField> fields = places.fields(type);
         for (int i = 0; i < type.columns().size(); i++) {
             ColumnSpec column = type.columns().get(i);
             String name = column.flat().lengthColumn();
-            if (name != null) {
-                ColumnPlaces.Place place = places.find(type, name, column.position());
-                if (place.owner() != type.index()
-                        || column.type() != null && column.type().isNumber()) {
-                    throw column.position()
-                            .fault("'lengthColumn' is for text or bytes, and names a column of the same table");
-                }
-                lengths.put(i, place);
+            if (name == null) {
+                continue;
+            } else if (column.type() != null && column.type().isNumber()) {
+                throw column.position().fault("'lengthColumn' is for text or bytes");
             }
+            lengths.put(
+                    i,
+                    new Length(
+                            fields.get(i),
+                            places.find(type, name, column.position()),
+                            Boolean.FALSE.equals(column.flat().padded())));
         }
         return lengths;
     }
@@ -169,8 +178,20 @@ record RecordShape(
     private void checkOrder() {
         WhenSpec own = type.when();
         if (own != null && movesFrom(0, Objects.requireNonNullElse(own.start(), 1) - 1)) {
-            throw own.position().fault("the field that tells a record's type cannot follow a group with 'dependingOn'");
+            throw own.position()
+                    .fault(
+                            "the field that tells a record's type cannot follow a group with 'dependingOn', or a column with 'padded: false'");
         }
+        lengths.forEach((column, length) -> {
+            if (length.slides
+                    && offsetsNeededBy(column, type.index())
+                            .anyMatch(offset -> movesFrom(length.field.start(), offset))) {
+                throw type.columns()
+                        .get(column)
+                        .position()
+                        .fault("the column depends on one that comes after it, whose place varies");
+            }
+        });
         for (RecordShape group : groups) {
             if (group.offsetsNeededOf(type.index()).anyMatch(offset -> movesFrom(group.start, offset))) {
                 throw Objects.requireNonNull(group.type.occurs())
@@ -182,18 +203,33 @@ record RecordShape(
     }
 
     private boolean movesFrom(int from, int offset) {
-        return groups.stream().anyMatch(group -> group.shrinks() && group.start >= from && group.end() <= offset);
+        return groups.stream().anyMatch(group -> group.shrinks() && group.start >= from && group.end() <= offset)
+                || slidingFields().anyMatch(field -> field.start() >= from && field.end() <= offset);
+    }
+
+    private Stream<FixedField> slidingFields() {
+        return lengths.values().stream().filter(Length::slides).map(Length::field);
     }
 
     /** The offsets in another type's record that this group, or one within it, looks at. */
     private IntStream offsetsNeededOf(int owner) {
-        IntStream tested = Stream.concat(Stream.of(when), columnTests.stream())
-                .flatMap(List::stream)
-                .filter(test -> test.owner() == owner)
-                .mapToInt(ColumnPlaces.Condition::start);
-        IntStream counted = count != null && count.owner() == owner ? IntStream.of(count.start()) : IntStream.empty();
+        return Stream.of(
+                        offsets(when, count, owner),
+                        IntStream.range(0, columnTests.size()).flatMap(column -> offsetsNeededBy(column, owner)),
+                        groups.stream().flatMapToInt(group -> group.offsetsNeededOf(owner)))
+                .flatMapToInt(offsets -> offsets);
+    }
+
+    private IntStream offsetsNeededBy(int column, int owner) {
+        Length length = lengths.get(column);
+        return offsets(columnTests.get(column), length == null ? null : length.count, owner);
+    }
+
+    private static IntStream offsets(
+            List<ColumnPlaces.Condition> tests, ColumnPlaces.@Nullable Place count, int owner) {
         return IntStream.concat(
-                IntStream.concat(tested, counted), groups.stream().flatMapToInt(group -> group.offsetsNeededOf(owner)));
+                tests.stream().filter(test -> test.owner() == owner).mapToInt(ColumnPlaces.Condition::start),
+                count != null && count.owner() == owner ? IntStream.of(count.start()) : IntStream.empty());
     }
 
     /** Where the group ends in its parent, when it is full. */
@@ -209,6 +245,11 @@ record RecordShape(
 
     /** Whether it can be shorter than when it is full. */
     boolean shrinks() {
-        return slides() || groups.stream().anyMatch(RecordShape::shrinks);
+        return slides() || hasMovingParts();
+    }
+
+    /** Whether anything within one record or item can be shorter than when it is full. */
+    boolean hasMovingParts() {
+        return slidingFields().findAny().isPresent() || groups.stream().anyMatch(RecordShape::shrinks);
     }
 }

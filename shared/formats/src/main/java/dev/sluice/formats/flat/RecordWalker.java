@@ -47,7 +47,7 @@ final class RecordWalker {
     /** Gives a measured record's row its fields, and adds its items. Returns the reason if that row must be rejected. */
     @Nullable
     RejectReason slice(GroupCursor root, int row, RowConsumer consumer) {
-        if (root.groups.length > 0) {
+        if (root.counted.length > 0) {
             items = 0;
             walk(root, record.start, root.rows.slices.lines[row], consumer);
         }
@@ -58,34 +58,54 @@ final class RecordWalker {
     private int walk(GroupCursor cursor, int base, long line, @Nullable RowConsumer consumer) {
         int ordinal = items;
         cursor.base = base;
-        for (int i = 0; i < cursor.groups.length; i++) {
-            GroupCursor group = cursor.groups[i];
+        for (int i = 0; i < cursor.counted.length; i++) {
+            GroupCursor.Counted part = cursor.counted[i];
             cursor.shortfalls[i] = 0;
-            if (!GroupCursor.passAll(group.when, record.window.data(), record.end)) {
-                continue;
-            }
-            int count = group.count(record.window.data(), record.end);
-            if (count < 0 || items + count > MAX_ITEMS) {
-                fault = badCount(group, count < 0);
+            cursor.shortfalls[i] = part.group() == null
+                    ? unusedBytes(cursor, part.column())
+                    : walkItems(part.group(), cursor.position(part.group().shape.start()), ordinal, line, consumer);
+            if (fault != null) {
                 return -1;
             }
-            int first = cursor.position(group.shape.start());
-            int at = first;
-            for (int index = 1; index <= count; index++) {
-                int from = at;
-                int own = ++items;
-                at = walk(group, from, line, consumer);
-                if (at < 0) {
-                    return -1;
-                } else if (consumer != null) {
-                    int row = group.rows.addItem(record, line, own, ordinal, index);
-                    fillItem(group, row, from, at, consumer);
-                }
-            }
-            cursor.shortfalls[i] = (group.slides ? group.shape.times() : count) * group.shape.width() - (at - first);
         }
         reach = Math.max(reach, cursor.position(cursor.least));
         return cursor.position(cursor.shape.width());
+    }
+
+    private int unusedBytes(GroupCursor cursor, int column) {
+        if (!GroupCursor.passAll(cursor.columnGuards[column], record.window.data(), record.end)) {
+            return 0;
+        }
+        int used = cursor.length(column, record.window.data(), record.end);
+        fault = used < 0 ? badLength(cursor, column) : null;
+        return cursor.fields[column].width() - used;
+    }
+
+    /** Passes a group's items, and returns how many bytes it lacks to be full. */
+    private int walkItems(GroupCursor group, int first, int parentOrdinal, long line, @Nullable RowConsumer consumer) {
+        if (!GroupCursor.passAll(group.when, record.window.data(), record.end)) {
+            return 0;
+        }
+        int count = group.count(record.window.data(), record.end);
+        if (count < 0 || items + count > MAX_ITEMS) {
+            fault = badCount(group, count < 0);
+            return 0;
+        }
+        int width = group.shape.width();
+        // Where all items are alike, measuring the last one is enough.
+        int skipped = consumer == null && group.counted.length == 0 ? Math.max(0, count - 1) : 0;
+        items += skipped;
+        int at = first + skipped * width;
+        for (int index = skipped + 1; index <= count && fault == null; index++) {
+            int from = at;
+            int own = ++items;
+            at = walk(group, from, line, consumer);
+            if (consumer != null) {
+                int row = group.rows.addItem(record, line, own, parentOrdinal, index);
+                fillItem(group, row, from, at, consumer);
+            }
+        }
+        return (group.slides ? group.shape.times() : count) * width - (at - first);
     }
 
     private static RejectReason badCount(GroupCursor group, boolean invalid) {
@@ -123,7 +143,9 @@ final class RecordWalker {
             }
             FixedField field = cursor.fields[i];
             int first = cursor.position(field.start());
-            int last = first + field.end() - field.start();
+            boolean hasLength = cursor.lengths[i] != null;
+            int used = hasLength ? cursor.length(i, data, end) : field.width();
+            int last = first + (hasLength && cursor.slidingColumns.get(i) ? used : field.width());
             if (last > end) {
                 if (!pads) {
                     return tooShort(last);
@@ -134,9 +156,7 @@ final class RecordWalker {
                 }
                 last = end;
             }
-            GroupCursor.Count length = cursor.lengths[i];
-            if (length != null) {
-                int used = length.read(data, end, field.end() - field.start());
+            if (hasLength) {
                 if (used < 0 && !record.isBlank(first, last)) {
                     return badLength(cursor, i);
                 }

@@ -352,15 +352,32 @@ final class TableRows {
     }
 
     private void addKeys() {
-        for (int i = 0; offsets.length > 0 && i < 2 * slices.rows; i++) {
-            if (offsets[i] >= 0) {
-                int at = RowKeys.at(file.keyPrefix, offsets[i], ordinals.length == 0 ? 0 : ordinals[i], slices.buffer);
-                slices.set(i / 2, boundType.width() + i % 2, at, at + RowKeys.LENGTH);
-            }
+        if (offsets.length > 0) {
+            addKeys(0);
+            addKeys(1);
         }
         for (int row = 0; indexes.length > 0 && row < slices.rows; row++) {
             slices.buffer.addInt(Integer.reverseBytes(indexes[row]));
             slices.set(row, boundType.width() + 2, slices.buffer.size() - Integer.BYTES, slices.buffer.size());
+        }
+    }
+
+    /** Fills the rows' own keys (0) or their parents' (1). Rows that have one parent share its key's bytes. */
+    private void addKeys(int which) {
+        long lastOffset = -1;
+        int lastOrdinal = 0;
+        int at = 0;
+        for (int row = 0; row < slices.rows; row++) {
+            long offset = offsets[2 * row + which];
+            int ordinal = ordinals.length == 0 ? 0 : ordinals[2 * row + which];
+            if (offset < 0) {
+                continue;
+            } else if (offset != lastOffset || ordinal != lastOrdinal) {
+                at = RowKeys.at(file.keyPrefix, offset, ordinal, slices.buffer);
+                lastOffset = offset;
+                lastOrdinal = ordinal;
+            }
+            slices.set(row, boundType.width() + which, at, at + RowKeys.LENGTH);
         }
     }
 

@@ -32,6 +32,8 @@ final class TextCodec {
     /** For a single-byte encoding: each byte's UTF-8 with its length in the top byte, or 0 if the byte is invalid. */
     private final int @Nullable [] table;
 
+    /** The same for bytes that stand for ASCII. Others have -1. */
+    private final byte @Nullable [] ascii;
     /** Made at the first reject. Threads may each make one. */
     private @Nullable BinaryRowText binaryRowText;
 
@@ -40,6 +42,7 @@ final class TextCodec {
         utf8 = charset.equals(UTF_8);
         ebcdic = InputSpec.isEbcdic(charset);
         table = isSingleByte(charset) ? tableOf(charset) : null;
+        ascii = table == null ? null : asciiOf(table);
     }
 
     BinaryRowText binaryRowText() {
@@ -62,6 +65,14 @@ final class TextCodec {
                     character.equals("\uFFFD") ? 0 : Swar.getInt(Arrays.copyOf(bytes, 4), 0) | bytes.length << 24;
         }
         return table;
+    }
+
+    private static byte[] asciiOf(int[] table) {
+        byte[] ascii = new byte[table.length];
+        for (int value = 0; value < table.length; value++) {
+            ascii[value] = (byte) (table[value] >>> 24 == 1 ? table[value] : -1);
+        }
+        return ascii;
     }
 
     boolean isUtf8() {
@@ -117,7 +128,7 @@ final class TextCodec {
      * ASCII. Returns how many of the {@code count} it has passed.
      */
     int toAscii(GrowableBytes buffer, int[] bounds, int first, int count) {
-        int[] utf8Of = Objects.requireNonNull(table);
+        byte[] asciiOf = Objects.requireNonNull(ascii);
         for (int i = 0; i < count; i++) {
             int cell = first + 2 * i;
             int from = bounds[cell];
@@ -127,13 +138,16 @@ final class TextCodec {
             int length = bounds[cell + 1] - from;
             byte[] data = buffer.reserve(length);
             int size = buffer.size();
-            int lengths = 0;
-            for (int at = 0; at < length; at++) {
-                int entry = utf8Of[data[from + at] & 0xFF];
-                data[size + at] = (byte) entry;
-                lengths |= entry ^ 1 << 24;
-            }
-            if (lengths >>> 24 != 0) {
+            long others = 0;
+            long word = 0;
+            int at = 0;
+            do {
+                others |= word;
+                word = translate(Swar.getLong(data, from + at), asciiOf);
+                Swar.putLong(data, size + at, word);
+                at += Long.BYTES;
+            } while (at < length);
+            if (((others | word << Byte.SIZE * (at - length)) & Swar.HIGH_BITS) != 0) {
                 return i;
             }
             buffer.resize(size + length);
@@ -141,6 +155,15 @@ final class TextCodec {
             bounds[cell + 1] = size + length;
         }
         return count;
+    }
+
+    /** A loop of a constant length is unrolled, and so costs less than one over a short field's bytes. */
+    private static long translate(long word, byte[] table) {
+        long result = 0;
+        for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+            result |= (table[(int) (word >>> shift) & 0xFF] & 0xFFL) << shift;
+        }
+        return result;
     }
 
     /** The length of a range once it is UTF-8. It is exact for single-byte code pages, and else the range's own. */

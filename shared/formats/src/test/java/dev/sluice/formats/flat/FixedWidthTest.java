@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FixedWidthTest extends FlatTest {
@@ -108,6 +112,24 @@ class FixedWidthTest extends FlatTest {
                         "fixed: {recordLength: 2}\nencoding: IBM037\ncolumns: [{name: n, width: 2, type: int, storage: binary}]",
                         HexFormat.of().parseHex("fffe001a")))
                 .containsExactly("-2", "26");
+    }
+
+    /** Text is decoded a word at a time, and the bytes after a field's end must not matter. */
+    @Test
+    void ebcdicTextOfAnyLengthIsDecodedAsTheJdkDoes() throws IOException {
+        Random random = new Random(21);
+        List<String> rows = Stream.generate(() -> random.ints(1 + random.nextInt(25), 0, 40)
+                        .mapToObj(index -> "abcdefghijklmnopqrstuvwxyz0123456789[]é¬".substring(index, index + 1))
+                        .collect(Collectors.joining()))
+                .limit(500)
+                .toList();
+        String file = rows.stream().map("%-25sé"::formatted).collect(Collectors.joining());
+
+        run(
+                "fixed: {recordLength: 26}\nencoding: IBM037\ncolumns: [{name: a, width: 25}, {name: n, width: 1, type: int, storage: binary}]",
+                file.getBytes("IBM037"));
+
+        assertThat(lake.query("select a from {feed}")).isEqualTo(rows);
     }
 
     @Test

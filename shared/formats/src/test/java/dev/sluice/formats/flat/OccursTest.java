@@ -50,6 +50,30 @@ class OccursTest extends FlatTest {
     }
 
     @Test
+    void whatFollowsAnUnpaddedColumnMovesUp() throws IOException {
+        String feed = """
+                fixed: {}
+                records:
+                  - table: top
+                    columns:
+                      - {name: n, width: 1, type: int}
+                      - {name: title, width: 3, lengthColumn: n, padded: false}
+                      - {name: m, width: 1, type: int}
+                      - {name: tail, start: 14, width: 2}
+                  - table: item
+                    parent: top
+                    occurs: {start: 6, times: 2, dependingOn: m}
+                    columns: [{name: word, width: 3, lengthColumn: n, padded: false}, {name: mark, width: 1}]
+                """;
+        run(feed, "2ab2cd!ef?T1\n01.T2\n4abcd0T3\n3abc1de\n3xyz0T5\n");
+        assertThat(lake.query("select title, tail from {top}")).containsExactly("ab|T1", "NULL|T2", "xyz|T5");
+        assertThat(lake.query("select word, mark from {item}")).containsExactly("cd|!", "ef|?", "NULL|.");
+        assertThat(lake.query("select _line, _code from {!top}")).containsExactly("3|malformed-row", "4|short-row");
+        assertFails(feed.replaceFirst("lengthColumn: n", "lengthColumn: m"), "", "line 6", "comes after it");
+        assertFails(feed.replaceFirst("lengthColumn: n, ", ""), "", "'padded' is for a column with 'lengthColumn'");
+    }
+
+    @Test
     void onlyTheAlternativeThatARecordHoldsIsRead() throws IOException {
         assertThat(rows(ALTERNATIVES, "Tg12\nNg34\nX   \nXabc\nNk56\n"))
                 .containsExactly("T|g12|NULL|NULL", "N|NULL|g|34", "X|NULL|NULL|NULL");
