@@ -27,6 +27,10 @@ final class JsonRows implements TokenHandler {
     private final BadLines badLines;
     private final TemplateRows templates;
     private int line = 1;
+    /** The path of an object that has just opened in place of an array. Its first key will show whether it is an item. */
+    private @Nullable KeyPath undecided;
+
+    private int objectStart;
 
     /** Whether a record has had a key that the feed lacks, and whether one has had a key that it knows. */
     private boolean sawUnknownKey;
@@ -57,7 +61,7 @@ final class JsonRows implements TokenHandler {
             buffer.add(data, tokens.starts[0], length);
         }
         for (int i = 0; i < tokens.count; i++) {
-            i = copied && !unmapped.isInValue() ? takePlain(tokens, i, shift) : i;
+            i = copied && !unmapped.isInValue() && undecided == null ? takePlain(tokens, i, shift) : i;
             if (i < tokens.count) {
                 takeOne(tokens, i, data);
             }
@@ -84,6 +88,9 @@ final class JsonRows implements TokenHandler {
     }
 
     private void takeOne(JsonTokens tokens, int index, byte[] data) {
+        if (undecided != null) {
+            decide(undecided, tokens.kinds[index] == JsonTokens.END ? null : tokens.paths[index].key);
+        }
         line = tokens.lines[index];
         if (unmapped.isInValue()) {
             unmapped.take(tokens, index, data);
@@ -91,8 +98,27 @@ final class JsonRows implements TokenHandler {
             takeValue(tokens, index, data);
         } else if (builder.current().depth() > 0) {
             // The array that holds a document's records is no element.
+            endValue(Objects.requireNonNull(mappingOf(tokens.paths[index])));
+        }
+    }
+
+    private void decide(KeyPath object, @Nullable String firstKey) {
+        undecided = null;
+        ValueMapping mapping = Objects.requireNonNull(mappingOf(object));
+        if (mapping.keyHolder().members.containsKey(firstKey)) {
+            builder.startElement("", targetOf(object.child(null)).name());
+            builder.detachText();
+        } else if (firstKey != null) {
+            unmapped.otherObject(mapping, objectStart);
+        }
+    }
+
+    /** A lone item has an element of its own within that of its key. */
+    private void endValue(ValueMapping mapping) {
+        if (mapping.takesLoneItem() && builder.current().mapping() != mapping.element) {
             builder.endElement();
         }
+        builder.endElement();
     }
 
     @Override
@@ -106,7 +132,7 @@ final class JsonRows implements TokenHandler {
         if (path.holdsRecords(kind)) {
             return;
         }
-        ValueTarget target = path.memo instanceof ValueTarget known ? known : target(path);
+        ValueTarget target = targetOf(path);
         ValueMapping mapping = target.mapping();
         if (mapping == null) {
             unmapped.unknown(tokens, index, data);
@@ -119,7 +145,10 @@ final class JsonRows implements TokenHandler {
             putKey(Objects.requireNonNull(path.key));
         }
         builder.detachText();
-        if (!JsonTokens.opens(kind) || !mapping.opens(kind)) {
+        if (kind == JsonTokens.OBJECT && mapping.takesLoneItem()) {
+            undecided = path;
+            objectStart = tokens.starts[index];
+        } else if (!JsonTokens.opens(kind) || !mapping.opens(kind)) {
             takeWhole(mapping, tokens, index, data);
         } else if (target.startsRow()) {
             templates.offer(path);
@@ -150,7 +179,10 @@ final class JsonRows implements TokenHandler {
     }
 
     /** Looks up the path of the value that comes next in the builder's current element. */
-    private ValueTarget target(KeyPath path) {
+    private ValueTarget targetOf(KeyPath path) {
+        if (path.memo instanceof ValueTarget known) {
+            return known;
+        }
         ValueMapping mapping = mappingOf(path);
         String name = ValueMapping.RECORD;
         if (!path.isRecord) {
@@ -159,7 +191,7 @@ final class JsonRows implements TokenHandler {
             name = mapping == null
                     ? ""
                     : startsRow
-                            ? Objects.requireNonNull(mappingOf(container)).eachName()
+                            ? containerOf(path).eachName()
                             : JsonPaths.step(path.key).intern();
             sawKnownKey |= container.isRecord && mapping != null;
             sawUnknownKey |= container.isRecord && mapping == null;
@@ -181,10 +213,15 @@ final class JsonRows implements TokenHandler {
         } else if (path.memo instanceof ValueTarget known) {
             return known.mapping();
         }
-        ValueMapping container = Objects.requireNonNull(mappingOf(Objects.requireNonNull(path.parent)));
+        ValueMapping container = containerOf(path);
         return path.key == null
                 ? container.each
                 : container.members.getOrDefault(path.key, container.hasEntries() ? container.each : null);
+    }
+
+    private ValueMapping containerOf(KeyPath path) {
+        ValueMapping parent = Objects.requireNonNull(mappingOf(Objects.requireNonNull(path.parent)));
+        return path.key == null ? parent : parent.keyHolder();
     }
 
     @Override

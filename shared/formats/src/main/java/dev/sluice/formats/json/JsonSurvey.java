@@ -42,7 +42,9 @@ final class JsonSurvey {
                                 samples.tuning().pieceBytes()));
             }
         }
-        Recursion.settle(record);
+        for (boolean merged = true; merged; ) {
+            merged = LoneItems.mergeFirst(record) || Recursion.mergeFirst(record);
+        }
         DataKeys.settle(record);
     }
 

@@ -114,9 +114,30 @@ final class ObservedValue {
     Family commonest() {
         Family commonest = first;
         for (Family family : Family.values()) {
-            commonest = commonest != null && count(family) > count(commonest) ? family : commonest;
+            commonest = commonest != null && weight(family) > weight(commonest) ? family : commonest;
         }
         return commonest;
+    }
+
+    /** Objects or arrays that were all empty say no more than nulls do. */
+    private long weight(Family family) {
+        boolean empty = family == Family.ARRAY
+                ? items == null && !recursive
+                : family == Family.OBJECT && members.isEmpty() && entries == null;
+        return empty ? 0 : count(family);
+    }
+
+    /** Takes out the objects, to be merged into an array's items. They count as arrays from now on. */
+    ObservedValue removeObjects() {
+        ObservedValue objects = new ObservedValue(null);
+        objects.first = Family.OBJECT;
+        objects.count = count(Family.OBJECT);
+        objects.counts[Family.OBJECT.ordinal()] = objects.count;
+        objects.members.putAll(members);
+        members.clear();
+        counts[Family.ARRAY.ordinal()] += objects.count;
+        counts[Family.OBJECT.ordinal()] = 0;
+        return objects;
     }
 
     void merge(ObservedValue other) {
@@ -160,6 +181,10 @@ final class ObservedValue {
     }
 
     int size() {
-        return 1 + children().mapToInt(ObservedValue::size).sum();
+        int size = 1 + (items == null ? 0 : items.size()) + (entries == null ? 0 : entries.size());
+        for (ObservedValue member : members.values()) {
+            size += member.size();
+        }
+        return size;
     }
 }

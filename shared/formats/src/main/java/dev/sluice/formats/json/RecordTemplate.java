@@ -156,6 +156,16 @@ final class RecordTemplate {
             if (JsonTokens.opens(kind) || kind != JsonTokens.END && !target.isOnlyColumn()) {
                 openings.add(new Opening(target.element(), tokens.lines[i] - line));
             }
+            if (target.startsLoneItem(kind)) {
+                if (i + 1 < tokens.count
+                        && tokens.kinds[i + 1] != JsonTokens.END
+                        && at.child(null).memo instanceof ValueTarget item
+                        && item.isPlain(kind)) {
+                    openings.add(new Opening(item.element(), tokens.lines[i] - line));
+                } else {
+                    state = null;
+                }
+            }
             if (kind >= JsonTokens.NULL || kind == JsonTokens.END && at == path) {
                 int quote = JsonTokens.quoteLength(kind);
                 State next = at == path ? null : afterScalar.computeIfAbsent(at, absent -> new State());

@@ -23,11 +23,9 @@ final class Recursion {
 
     private Recursion() {}
 
-    /** Merges the items of each recursive array into those of the array that it repeats. */
-    static void settle(ObservedValue record) {
-        for (boolean merged = true; merged; ) {
-            merged = new Recursion().mergeFirst(null, record);
-        }
+    /** Merges the items of the first recursive array into those of the array that it repeats, and returns whether there was one. */
+    static boolean mergeFirst(ObservedValue record) {
+        return new Recursion().mergeFirst(null, record);
     }
 
     private boolean mergeFirst(@Nullable String key, ObservedValue value) {

@@ -69,34 +69,46 @@ final class UnmappedValues {
 
     /** Starts on the value of a key that the feed lacks. */
     void unknown(JsonTokens tokens, int index, byte[] data) {
-        begin(Drift.Kind.UNKNOWN_KEY, null, false, tokens, index);
+        begin(Drift.Kind.UNKNOWN_KEY, null, tokens.paths[index], tokens.starts[index]);
         take(tokens, index, data);
     }
 
     /** Starts on the value of a key that its object has had already. */
     void duplicate(ValueMapping mapping, JsonTokens tokens, int index, byte[] data) {
-        begin(Drift.Kind.DUPLICATE_KEY, mapping, false, tokens, index);
+        begin(Drift.Kind.DUPLICATE_KEY, mapping, tokens.paths[index], tokens.starts[index]);
         hasContent = true;
         take(tokens, index, data);
     }
 
     /** Starts on a value that is not of the kind that its path has. The builder's current element is ended with it. */
     void otherKind(ValueMapping mapping, JsonTokens tokens, int index, byte[] data) {
-        int kind = tokens.kinds[index];
-        boolean isNew = mapping.mayGainKinds() && (JsonTokens.opens(kind) || mapping.column == null);
-        begin(isNew ? Drift.Kind.UNKNOWN_KEY : Drift.Kind.CHANGED_TYPE, mapping, true, tokens, index);
-        use = (mapping.takenKinds >> kind & 1) != 0 ? Use.STORE : use;
-        hasContent = !isNew;
+        beginOtherKind(mapping, tokens.kinds[index], tokens.starts[index]);
         take(tokens, index, data);
     }
 
-    private void begin(
-            Drift.Kind newDrift, @Nullable ValueMapping mapping, boolean opened, JsonTokens tokens, int index) {
+    /** The same for an object whose opening token has passed. */
+    void otherObject(ValueMapping mapping, int from) {
+        beginOtherKind(mapping, JsonTokens.OBJECT, from);
+        hasContent = true;
+        depth = 1;
+    }
+
+    private void beginOtherKind(ValueMapping mapping, int kind, int from) {
+        boolean isNew = mapping.mayGainKinds() && (JsonTokens.opens(kind) || mapping.column == null);
+        begin(isNew ? Drift.Kind.UNKNOWN_KEY : Drift.Kind.CHANGED_TYPE, mapping, null, from);
+        use = (mapping.takenKinds >> kind & 1) != 0 ? Use.STORE : use;
+        // Some writers, such as PHP's, cannot tell an empty object from an empty array.
+        boolean mayBeEmpty = JsonTokens.opens(kind) && mapping.column == null && mapping.table == null;
+        hasContent = !isNew && !mayBeEmpty;
+    }
+
+    /** @param unopened the value's path, or null if the builder's current element is the value's own */
+    private void begin(Drift.Kind newDrift, @Nullable ValueMapping mapping, @Nullable KeyPath unopened, int from) {
         PathNode current = builder.current();
         drift = newDrift;
-        inElement = opened;
-        path = builder.path(current) + (opened ? "" : "/" + JsonPaths.step(tokens.paths[index].key));
-        start = tokens.starts[index];
+        inElement = unopened == null;
+        path = builder.path(current) + (unopened == null ? "" : "/" + JsonPaths.step(unopened.key));
+        start = from;
         hasContent = false;
         withheld = mapping != null
                 && holdsDropped.computeIfAbsent(mapping, key -> key.tree().anyMatch(ValueMapping::isDropped));

@@ -7,6 +7,7 @@ import dev.sluice.formats.nested.DocumentMapping;
 import dev.sluice.formats.nested.ElementMapping;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +80,21 @@ final class ValueMapping {
     /** Whether the content of an object or array here has columns or tables. */
     boolean opens(int kind) {
         return kind == JsonTokens.ARRAY ? hasItems() : hasEntries() || !members.isEmpty() || isBareRow();
+    }
+
+    /** Whether an object under this key may stand for an array of one item, as converters from XML write it. */
+    boolean takesLoneItem() {
+        return table == null
+                && members.isEmpty()
+                && (takenKinds >> JsonTokens.OBJECT & 1) == 0
+                && each != null
+                && hasItems()
+                && !each.members.isEmpty();
+    }
+
+    /** The node that has the keys of an object here. */
+    ValueMapping keyHolder() {
+        return takesLoneItem() ? Objects.requireNonNull(each) : this;
     }
 
     private boolean isBareRow() {

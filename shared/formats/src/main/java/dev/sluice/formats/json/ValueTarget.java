@@ -16,6 +16,10 @@ record ValueTarget(@Nullable ValueMapping mapping, String name, PathNode element
         return mapping != null && mapping.table != null;
     }
 
+    boolean startsLoneItem(int kind) {
+        return kind == JsonTokens.OBJECT && mapping != null && mapping.takesLoneItem();
+    }
+
     /** Whether a key here can do nothing but fill a field, which then shows if the key comes twice. */
     boolean isOnlyColumn() {
         return mapping != null
@@ -32,6 +36,6 @@ record ValueTarget(@Nullable ValueMapping mapping, String name, PathNode element
                 && mapping.keyColumn == null
                 && !mapping.recursive
                 && !mapping.isDropped()
-                && (!JsonTokens.opens(kind) || mapping.opens(kind));
+                && (!JsonTokens.opens(kind) || mapping.opens(kind) || startsLoneItem(kind));
     }
 }

@@ -145,6 +145,10 @@ class JsonPropertyTest extends JsonTest {
                 "'tags':null",
                 "'tags':[null,1e3,{}]",
                 "'lines':[null,{'price':1e3,'grid':[[0.5]]}]",
+                "'lines':{'price':2.5,'grid':[[1]]}",
+                "'lines':{'grid':[],'price':3}",
+                "'lines':{'error':1,'price':4}",
+                "'lines':{}",
                 "'ok':'yes'");
         String more = random.nextInt(1000) == 0
                 ? "'tags':[" + "1,".repeat(5000) + "2]"

@@ -2,6 +2,7 @@ package dev.sluice.formats.json;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.core.piece.Tuning;
 import dev.sluice.tests.support.ConversionSummary;
 import java.io.IOException;
 import java.util.stream.Collectors;
@@ -122,6 +123,56 @@ class JsonTablesTest extends JsonTest {
                 .containsExactly("/s=b", "/n=2", "/o=[1, 2]", "/s=\\ud83d", "/o={\"x\":3}", "/n=null", "/n={\"v\":4}");
         assertThat(result.drift()).contains("changed type: /n", "duplicate key: /s");
         assertThat(lake.query("select n from {feed} where n is not null")).containsExactly("1", "3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {20, 1 << 20})
+    void anObjectInPlaceOfAnArrayOfSuchObjectsIsItsOnlyItem(int pieceBytes) throws IOException {
+        lake.tuned(Tuning.forThreads(2).withPieceBytes(pieceBytes));
+
+        ConversionSummary result = run("""
+            [{'id':1,'line':{'gift':true,'sku':'a','n':1,'tax':{'rate':7}}},
+             {'id':2,'line':[{'sku':'b','n':2,'tax':[{'rate':8},{'rate':9}]},{'sku':'c'}]},
+             {'line':{'sku':'d','n':4},'id':3},
+             {'id':4,'line':{}}]
+            """);
+
+        assertThat(result.drift()).isEmpty();
+        assertThat(types("feed")).containsExactly("id BIGINT", "_id VARCHAR");
+        assertThat(lake.query("select id, sku, gift, rate from {feed} f join {line} l on l._parent_id = f._id"
+                        + " left join {tax} t on t._parent_id = l._id order by l._id, t._id"))
+                .containsExactly("1|a|true|7", "2|b|NULL|8", "2|b|NULL|9", "2|c|NULL|NULL", "3|d|NULL|NULL");
+    }
+
+    @Test
+    void aTreeMayHaveLoneItemsAtAnyDepth() throws IOException {
+        run(
+                "{'kid':[{'n':1,'kid':{'n':2,'kid':[{'n':3,'kid':{'n':4,'kid':{'n':5}}},{'n':6}]}},{'n':7,'kid':[{'n':8},{'n':9}]}]}");
+
+        assertThat(lake.query(
+                        "select p.n || '>' || c.n from {kid} p join {kid} c on c._parent_id = p._id order by c._id"))
+                .containsExactly("1>2", "2>3", "3>4", "4>5", "2>6", "7>8", "7>9");
+    }
+
+    @Test
+    void anythingElseInPlaceOfAnArrayIsRescued() throws IOException {
+        ConversionSummary result = run("""
+            {'line':[{'sku':'a'}],'tag':['x']}
+            {'line':[{'sku':'b'}],'tag':['y']}
+            {'line':{'error':{'sku':null}},'tag':'z'}
+            """);
+
+        assertThat(result.drift()).containsExactly("changed type: /line", "changed type: /tag");
+        assertThat(rescued("feed")).containsExactly("/line={\"error\":{\"sku\":null}}", "/tag=z");
+        assertThat(lake.query("select sku from {line}")).containsExactly("a", "b");
+    }
+
+    @Test
+    void emptyArraysAndObjectsDoNotDecideAKeysKind() throws IOException {
+        run("{'to':[],'n':{}}\n{'to':[],'n':{}}\n{'to':{'city':'Bern'},'n':5}");
+
+        assertThat(lake.query("select to_city, n from {feed}")).containsExactly("NULL|NULL", "NULL|NULL", "Bern|5");
+        assertThat(rescued("feed")).containsExactly("/n={}", "/n={}");
     }
 
     @Test
