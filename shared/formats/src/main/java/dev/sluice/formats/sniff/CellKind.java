@@ -29,6 +29,10 @@ enum CellKind {
     CODE,
     TEXT;
 
+    /** A number that could be a year, a month or a day: 2024, 202403, 20240314. */
+    static final Predicate<String> PERIOD =
+            Pattern.compile("(19|20)\\d\\d([01]\\d([0-3]\\d)?)?").asMatchPredicate();
+
     private static final int LONGEST_VALUE = 64;
     private static final int PROOFS = 20;
     /** The most letters that a number has, as in "EUR 5 CR". */
@@ -60,7 +64,7 @@ enum CellKind {
                         || (digits == text.length() - 1 && text.endsWith("+")))) {
             return CODE;
         } else if (digits == 0) {
-            return Candidates.NULL_WORDS.stream().anyMatch(text::equalsIgnoreCase)
+            return text.length() < 5 && Candidates.NULL_WORDS.stream().anyMatch(text::equalsIgnoreCase)
                     ? MISSING
                     : text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false") ? CODE : TEXT;
         } else if (text.length() <= LONGEST_VALUE && DATES.matcher(text).matches()) {

@@ -21,9 +21,10 @@ record Column(List<String> values, CellKind kind) {
         int[] counts = new int[CellKind.values().length];
         CellKind commonest = CellKind.BLANK;
         for (FlatRow row : rows) {
-            CellKind kind = CellKind.of(row.cell(column));
+            String cell = row.cell(column);
+            CellKind kind = CellKind.of(cell);
             if (kind != CellKind.BLANK && kind != CellKind.MISSING) {
-                values.add(row.cell(column));
+                values.add(cell);
                 commonest = ++counts[kind.ordinal()] > counts[commonest.ordinal()] ? kind : commonest;
             }
         }

@@ -3,8 +3,6 @@ package dev.sluice.formats.sniff;
 import dev.sluice.formats.flat.FlatRow;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -17,8 +15,6 @@ import java.util.stream.IntStream;
 record HeaderEvidence(int unlike, int alike, int doubtful) {
     private static final int ROWS = 30;
     private static final int SHORTEST_RECORD = 20;
-    static final Predicate<String> PERIOD =
-            Pattern.compile("(19|20)\\d\\d([01]\\d([0-3]\\d)?)?").asMatchPredicate();
 
     static HeaderEvidence of(Rows rows, int at) {
         FlatRow row = rows.get(at);
@@ -27,7 +23,7 @@ record HeaderEvidence(int unlike, int alike, int doubtful) {
                 .map(String::strip)
                 .filter(cell -> CellKind.of(cell) == CellKind.NUMBER)
                 .toList();
-        boolean periods = numbers.stream().allMatch(PERIOD) && areClose(numbers, 200);
+        boolean periods = numbers.stream().allMatch(CellKind.PERIOD) && areClose(numbers, 200);
         // Names such as 0, 1, 2 stand beside another name or a blank, or above fractions.
         boolean named = numbers.size() > 1 && NameWords.areIn(row, body);
         boolean counting = numbers.size() > 2
@@ -45,7 +41,7 @@ record HeaderEvidence(int unlike, int alike, int doubtful) {
             boolean typed = column.kind().isValue();
             boolean period = kind == CellKind.NUMBER
                     && periods
-                    && column.values().stream().limit(3).noneMatch(PERIOD);
+                    && column.values().stream().limit(3).noneMatch(CellKind.PERIOD);
             if (period
                     ? numbers.size() == 1 || !(named || areClose(numbers, 10))
                     : kind == CellKind.NUMBER && counting) {
@@ -63,7 +59,7 @@ record HeaderEvidence(int unlike, int alike, int doubtful) {
             resembles = resembles && (cell.isEmpty() ? i > 0 : column.resembles(cell) && !column.excludes(cell));
         }
         // A row of text that resembles those below may be one of them. Small letters are how programs name columns.
-        boolean small = body.size() < 3 && row.raw().chars().noneMatch(Character::isUpperCase);
+        boolean small = body.size() < 3 && NameWords.isSmall(row);
         doubtful += resembles && (2 * row.filled() <= row.width() || !(small || NameWords.areIn(row, body))) ? 1 : 0;
         // Unsplit rows of one length are records of fixed width.
         int length = row.raw().length();

@@ -56,10 +56,11 @@ final class HeaderRule {
         FlatRow header = rows.get(at);
         HeaderEvidence evidence = HeaderEvidence.of(rows, at);
         int fuller = at + rows.from(at).find(row -> row.filled() > header.filled());
-        if (!placed && at + 1 < rows.size() && namesMore(rows, at + 1)) {
+        String names = placed || at + 1 == rows.size() ? "" : namesBelow(rows, at, evidence);
+        if (!names.isEmpty()) {
             throw new BadDataException(
                     header.line(),
-                    "this row could be a title, since the next has usual names of columns; write 'delimited: {skipRows: "
+                    "this row could be a title, since the next has " + names + "; write 'delimited: {skipRows: "
                             + (at + 1) + "}' in a feed if it is one, else 'delimited: {skipRows: " + at + "}'");
         } else if (open
                 && ((evidence.alike() > 0 && evidence.unlike() == 0)
@@ -84,14 +85,19 @@ final class HeaderRule {
         }
     }
 
-    /** Whether a row could be a header, and at least half its cells are usual names: more than in the row above. */
-    private static boolean namesMore(Rows rows, int at) {
-        FlatRow row = rows.get(at);
-        long names = NameWords.count(row);
-        return row.width() > 1
-                && 2 * names >= row.width()
-                && names > NameWords.count(rows.get(at - 1))
-                && HeaderEvidence.of(rows, at).isPlausible();
+    /** What makes the next row look more like a header than this one, if anything does. */
+    private static String namesBelow(Rows rows, int at, HeaderEvidence evidence) {
+        FlatRow next = rows.get(at + 1);
+        if (next.width() < 2 || !HeaderEvidence.of(rows, at + 1).isPlausible()) {
+            return "";
+        } else if (2 * NameWords.count(next) >= next.width() && NameWords.count(next) > NameWords.count(rows.get(at))) {
+            return "usual names of columns";
+        }
+        boolean text = evidence.unlike() + evidence.alike() == 0 && next.filled() == next.width();
+        boolean small = text
+                && NameWords.couldBeTitle(rows.get(at))
+                && NameWords.standsOut(next, HeaderEvidence.below(rows, at + 1));
+        return small ? "only small letters, unlike all others" : "";
     }
 
     /** Whether a row is the header if an emptier one above it is a padded title. */

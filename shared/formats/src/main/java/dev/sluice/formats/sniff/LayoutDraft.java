@@ -98,7 +98,11 @@ final class LayoutDraft {
 
     /** The rows below the header that hold anything, and have no verdict yet. */
     Rows body() {
-        return rows.from(data).where(row -> CellKind.hasContent(row) && !verdicts.containsKey(row.start()));
+        return body(rows.size());
+    }
+
+    Rows body(int most) {
+        return rows.from(data).first(most, row -> CellKind.hasContent(row) && !verdicts.containsKey(row.start()));
     }
 
     /** How many of the expected columns a row names. */
@@ -111,10 +115,14 @@ final class LayoutDraft {
         decisions.add(Decision.ofFile(rule, text));
     }
 
+    void report(FlatRow row, String rule, String text) {
+        decisions.add(Decision.ofLines(rule, row.line(), row.line() + row.lines() - 1, text));
+    }
+
     /** Gives the header other cells, and lists why. */
     void rename(FlatRow row, List<String> cells, String rule, String text) {
         header = row.withFields(cells);
-        decisions.add(Decision.ofLines(rule, row.line(), row.line(), text));
+        report(row, rule, text);
     }
 
     void decide(Verdict verdict) {

@@ -25,6 +25,21 @@ final class NameWords {
                 .anyMatch(word -> !below.any(next -> next.raw().contains(word.group())));
     }
 
+    /** Whether a row has no capitals, which is how programs name columns and not how titles are written. */
+    static boolean isSmall(FlatRow row) {
+        return row.raw().chars().noneMatch(Character::isUpperCase);
+    }
+
+    /** Whether a row has no capitals, unlike all the rows below. */
+    static boolean standsOut(FlatRow row, Rows below) {
+        return isSmall(row) && !below.isEmpty() && !below.any(NameWords::isSmall);
+    }
+
+    /** Whether a row has capitals, and at most half its cells are usual names. */
+    static boolean couldBeTitle(FlatRow row) {
+        return !isSmall(row) && 2 * count(row) <= row.filled();
+    }
+
     /** How many of a row's cells are usual names. */
     static long count(FlatRow row) {
         return row.fields().stream()

@@ -96,7 +96,7 @@ final class NamedHeaderRule {
                     ? valueFormat.isLocal()
                     : valueFormat.groupingMark().matches("[.,]");
             if (groups && column.type() != null && column.type().isNumber()) {
-                char shown = CellKind.decimalMark(draft.body().first(100), ' ');
+                char shown = CellKind.decimalMark(draft.body(100), ' ');
                 return shown == NumberText.of(valueFormat, ColumnType.DOUBLE).mark()
                         || (shown != ' ' && column.flat().inferred());
             }

@@ -6,6 +6,7 @@ import dev.sluice.formats.flat.FlatRow;
 import dev.sluice.formats.flat.RowFilter;
 import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
+import dev.sluice.formats.sniff.OddRow.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,10 +32,10 @@ final class OddRowFilter implements RowFilter {
     private final boolean inferring;
     /** Whether blank lines are so common that they set off no table. */
     private final boolean hasGaps;
-    /** The odd rows of the head that are data: their oddities, and any labels. */
-    private final List<@Nullable Oddity> habits = new ArrayList<>();
+    /** The sorts of odd rows that the head has shown to be data. */
+    private final Set<String> dataSorts = new HashSet<>();
 
-    private final Set<String> dataLabels = new HashSet<>();
+    private final List<Kind> dataKinds = new ArrayList<>();
 
     // The few columns that are looked at in every row: ones that are seldom blank, seldom words, and may hold a label.
     private final int[] filled;
@@ -47,18 +48,21 @@ final class OddRowFilter implements RowFilter {
         judge = new OddRowJudge(draft, table);
         hasGaps = 4 * draft.rows.from(draft.data).count(row -> row.filled() == 0) > draft.rows.size();
         Set<Integer> labelled = new HashSet<>(List.of(0, table.firstUsed));
+        int lastNumber =
+                table.where(i -> table.kind(i) == CellKind.NUMBER).max().orElse(0);
+        table.where(i -> i < lastNumber && table.kind(i) == CellKind.TEXT)
+                .limit(3)
+                .forEach(labelled::add);
         for (Verdict verdict : head) {
-            int word = TableProfile.sumWord(verdict.row());
+            OddRow odd = Objects.requireNonNull(table.odd(verdict.row(), false));
             if (verdict.action() != Verdict.Action.WRITE) {
-                labelled.add(word);
-            } else if (word >= 0) {
-                dataLabels.add(verdict.row().cell(word));
-            } else {
-                habits.add(table.oddity(verdict.row()));
+                labelled.add(odd.hasSumWord() ? odd.column() : 0);
+            } else if (!odd.hasSumWord() || (dataSorts.add(odd.sort()) && odd.kind() == Kind.MARGIN)) {
+                dataKinds.add(odd.kind());
             }
         }
         // A test that many ordinary rows would meet is left out, since each such row leaves the fast path.
-        int[] required = table.required;
+        int[] required = table.where(table::isRequired).toArray();
         IntStream outer = IntStream.range(0, required.length).filter(i -> i < 2 || i == required.length - 1);
         IntStream full =
                 table.where(i -> isSeldom(table.sample, i, String::isEmpty)).limit(2);
@@ -67,7 +71,7 @@ final class OddRowFilter implements RowFilter {
         digits = table.where(i -> table.kind(i).isValue() && isSeldom(table.sample, i, word))
                 .limit(2)
                 .toArray();
-        Rows ordinary = draft.body().first(40).where(row -> table.oddity(row) == null || isData(row));
+        Rows ordinary = draft.body(40).where(row -> !isOpen(table.odd(row, false)));
         labels = table.where(i -> labelled.contains(i) && isSeldom(ordinary, i, SumWords::areIn))
                 .toArray();
     }
@@ -76,12 +80,12 @@ final class OddRowFilter implements RowFilter {
         return 10 * rows.count(row -> test.test(row.cell(column))) < rows.size();
     }
 
-    /** Whether the head has shown that such an odd row is data. */
-    private boolean isData(FlatRow row) {
-        int word = table.oddity(row) == Oddity.LABEL ? TableProfile.sumWord(row) : -1;
-        return word >= 0
-                ? dataLabels.contains(row.cell(word))
-                : Collections.frequency(habits, table.oddity(row)) >= HABIT;
+    /** Whether a row is odd, and the head has not shown that such rows are data. */
+    private boolean isOpen(@Nullable OddRow odd) {
+        return odd != null
+                && !dataSorts.contains(odd.sort())
+                && (Collections.frequency(dataKinds, odd.kind()) < HABIT
+                        || (odd.kind() == Kind.LABEL && odd.hasSumWord()));
     }
 
     static RowFilter of(LayoutDraft draft, boolean inferring) throws IOException {
@@ -100,10 +104,13 @@ final class OddRowFilter implements RowFilter {
         Rows rows =
                 draft.rows.from(draft.data).where(row -> row.filled() > 0 && !draft.verdicts.containsKey(row.start()));
         List<Verdict> head = new OddRowJudge(draft, table).judgeAll(rows, whole);
-        if (whole || inferring) {
-            head.stream()
-                    .filter(verdict -> verdict.action() != Verdict.Action.WRITE)
-                    .forEach(draft::decide);
+        for (Verdict verdict : head) {
+            if (verdict.action() != Verdict.Action.WRITE && (whole || inferring)) {
+                draft.decide(verdict);
+            } else if (verdict.action() == Verdict.Action.WRITE
+                    && !verdict.rule().isEmpty()) {
+                draft.report(verdict.row(), verdict.rule(), verdict.text());
+            }
         }
         return whole ? RowFilter.NONE : new OddRowFilter(draft, table, inferring, head);
     }
@@ -134,37 +141,41 @@ final class OddRowFilter implements RowFilter {
 
     @Override
     public boolean holds(FlatRow row) {
-        Oddity oddity = table.oddity(row);
-        boolean likelyData = oddity == Oddity.GAP
-                || oddity == Oddity.LONE_CELL
-                || (oddity == Oddity.LABEL && TableProfile.sumWord(row) < 0 && table.fits(row));
-        return oddity != null && !isData(row) && !(inferring && likelyData);
+        OddRow odd = table.odd(row, false);
+        return odd != null
+                && isOpen(odd)
+                && !(inferring
+                        && switch (odd.kind()) {
+                            case GAP, MARGIN, LONE_CELL -> true;
+                            default -> odd.kind() == Kind.LABEL && !odd.hasSumWord() && table.fits(row);
+                        });
     }
 
     @Override
     public boolean holdsAtEnd(FlatRow row) {
-        return table.oddityAtEnd(row) != null && (!inferring || table.labelsDates(row));
+        return table.odd(row, true) != null && (!inferring || table.labelsDates(row));
     }
 
     @Override
     public boolean mayStartTable(FlatRow row) {
+        OddRow odd = table.odd(row, false);
         long distinct =
                 row.fields().stream().filter(cell -> !cell.isBlank()).distinct().count();
         return !hasGaps
                 && !table.header.isEmpty()
                 && !row.fields().equals(table.header)
                 && distinct == row.filled()
-                && (table.namesMeasures(row)
+                && (table.namesMeasures(row, 1)
                         || (row.width() != table.width
                                 && distinct > 2
                                 && CellKind.isText(row)
                                 && !row.raw().contains(", ")))
-                && table.oddity(row) != Oddity.NOTE;
+                && (odd == null || odd.kind() != Kind.NOTE);
     }
 
     @Override
     public List<Verdict> judge(List<FlatRow> held, RowTotals following) {
-        held.forEach(row -> judge.judge(row, Objects.requireNonNull(table.oddityAtEnd(row))));
+        held.forEach(row -> judge.judge(Objects.requireNonNull(table.odd(row, true))));
         judge.add(following);
         return judge.take(false);
     }

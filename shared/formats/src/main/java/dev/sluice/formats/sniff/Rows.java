@@ -37,8 +37,17 @@ final class Rows extends AbstractList<FlatRow> {
     }
 
     Rows where(Predicate<FlatRow> test) {
-        List<FlatRow> passed = new ArrayList<>(rows);
-        passed.removeIf(test.negate());
+        return first(size(), test);
+    }
+
+    /** The first rows that pass a test. */
+    Rows first(int most, Predicate<FlatRow> test) {
+        List<FlatRow> passed = new ArrayList<>();
+        for (int at = 0; at < size() && passed.size() < most; at++) {
+            if (test.test(rows.get(at))) {
+                passed.add(rows.get(at));
+            }
+        }
         return new Rows(passed);
     }
 

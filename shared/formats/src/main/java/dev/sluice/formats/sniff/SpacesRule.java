@@ -18,10 +18,8 @@ final class SpacesRule {
         }
         String delimiter = draft.delimiter();
         String quote = Objects.requireNonNullElse(draft.dialect.quote(), "\"");
-        int width = draft.rows.usualWidth();
-        Rows rows = draft.rows
-                .where(row -> row.width() == width && row.filled() > 1 && !CellKind.isRule(row))
-                .first(ROWS);
+        int width = draft.rows.first(draft.skipRows() + 3 * ROWS).usualWidth();
+        Rows rows = draft.rows.first(ROWS, row -> row.width() == width && row.filled() > 1 && !CellKind.isRule(row));
         boolean habit =
                 rows.size() > 1 && (rows.all(row -> isSpaced(row, delimiter)) || (draft.inferred && areAligned(rows)));
         if (habit || (!quote.isEmpty() && draft.rows.any(row -> padsQuote(row, delimiter, quote)))) {

@@ -1,6 +1,5 @@
 package dev.sluice.formats.sniff;
 
-import dev.sluice.core.convert.Decision;
 import dev.sluice.formats.flat.FlatRow;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +19,10 @@ final class StackedHeaderRule {
         Rows rows = draft.rows;
         draft.rows = joined(draft, rows);
         if (draft.rows != rows) {
-            int at = rows.find(row -> !draft.rows.contains(row));
-            draft.decisions.add(Decision.ofLines(
-                    "stacked-header", rows.get(at).line(), rows.get(at + 1).line(), "a header of two rows"));
+            draft.report(
+                    draft.rows.get(draft.rows.find(row -> !rows.contains(row))),
+                    "stacked-header",
+                    "a header of two rows");
         }
     }
 

@@ -26,9 +26,10 @@ final class SumWords {
     /** Labels that are those of sums even if nothing adds up, such as "Grand Total", "Subtotal" or "Total:". */
     static final Pattern CERTAIN = Pattern.compile("(?is)(grand|sub|sous|zwischen).*|.*:");
 
-    /** Labels of averages, which in a column of text may as well be values. */
+    /** Labels of averages and other statistics, which in a column of text may as well be values. */
     static final Pattern AVERAGE =
-            Pattern.compile("(?iu)(average|avg|mean|median|mittel(wert)?|durchschnitt|moyenne|promedio|m[eé]dia)\\W*");
+            Pattern.compile("(?iu)(average|avg|mean|median|mittel(wert)?|durchschnitt|moyenne|promedio|m[eé]dia"
+                    + "|min(imum)?|max(imum)?|st(d|andard)\\W*dev(iation)?)\\W*");
 
     private static final String DECORATION = " :*()";
 
@@ -50,7 +51,8 @@ final class SumWords {
 
     /** Whether a cell is short, and starts or ends with such a word. */
     static boolean areIn(String cell) {
-        if (cell.isEmpty() || (isDigit(cell.charAt(0)) && isDigit(cell.charAt(cell.length() - 1)))) {
+        if (cell.isEmpty()
+                || (isDigit(cell.charAt(cell.length() - 1)) && cell.indexOf(' ') < 0 && cell.indexOf(':') < 0)) {
             return false;
         }
         List<Object> words = Collections.list(new StringTokenizer(cell.toLowerCase(Locale.ROOT), DECORATION));

@@ -5,6 +5,8 @@ import dev.sluice.formats.flat.FlatRow;
 import dev.sluice.formats.flat.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Rules units and skip-after-header: what stands between the header and the data, such as {@code ,kg,EUR}. */
 final class UnitsRule {
@@ -26,9 +28,9 @@ final class UnitsRule {
             if (draft.data < draft.rows.size() && CellKind.isRule(draft.rows.get(draft.data))) {
                 skipTo(draft, draft.data + 1, "rule", "a drawn line");
             }
-            Rows body = draft.body().first(20);
-            if (!body.all(UnitsRule::isWordy)
-                    && isWordy(body.get(0))
+            Rows body = draft.body(20);
+            if (!body.from(1).all(UnitsRule::isWordy)
+                    && !hasMeasure(body)
                     && !body.get(0).fields().equals(draft.header.fields())) {
                 skipUnits(draft, draft.header, body);
             }
@@ -40,8 +42,10 @@ final class UnitsRule {
         FlatRow last = body.get(body.size() - 1);
         boolean dated = body.column(0).kind().isValue()
                 || (CellKind.of(last.cell(0)).isValue() && CellKind.count(last, CellKind::isMeasure) > 1);
-        int wordy = body.find(
-                next -> !isWordy(next) && (!dated || CellKind.of(next.cell(0)).isValue()));
+        int wordy = 1
+                + body.from(1)
+                        .find(next -> !isWordy(next)
+                                && (!dated || CellKind.of(next.cell(0)).isValue()));
         // The rows of text at the top may outnumber the data, so they have no say in a column's kind.
         Rows below = body.from(wordy < body.size() ? wordy : 1);
         int units = 0;
@@ -67,30 +71,18 @@ final class UnitsRule {
             }
         }
         int unlike = units + words.size();
-        // Names differ and start with capitals, unlike words that stand for a number, such as "unknown".
-        long names = words.stream()
-                .filter(word -> Character.isUpperCase(word.charAt(0)))
-                .distinct()
-                .count();
-        // A header with a phrase and no usual name may be a title, and then any different words could be the names.
-        boolean rival = NameWords.count(header) == 0
-                && header.fields().stream().anyMatch(cell -> cell.strip().contains(" "))
-                && !words.isEmpty()
-                && words.stream()
-                                .filter(word -> Character.isLetter(word.charAt(0)))
-                                .distinct()
-                                .count()
-                        == words.size();
         boolean doubtful = (units > 0 && words.isEmpty())
-                || rival
-                || names > 1
-                || (wordy > 2 && (unlike > 1 || (dated && CellKind.of(row.cell(0)) == CellKind.TEXT)))
                 || unlike > 2
-                || (others == 0 && row.cell(0).isEmpty() && unlike > 0)
-                || (others == 0 && unlike > 1 && row.raw().chars().noneMatch(Character::isDigit));
+                || (wordy > 2 && (unlike > 1 || (dated && CellKind.of(row.cell(0)) == CellKind.TEXT)))
+                || (others == 0
+                        && (row.cell(0).isEmpty()
+                                ? unlike > 0
+                                : unlike > 1 && !row.raw().matches("(?s).*\\d.*")));
         if (units > 0 && words.size() + others == 0) {
             skipTo(draft, draft.rows.indexOf(row) + 1, "units", "units");
-        } else if (doubtful && draft.first && draft.expected.isEmpty() && body.size() > 2) {
+        } else if (draft.first
+                && draft.expected.isEmpty()
+                && ((doubtful && body.size() > 2) || areNames(words, header, row, body))) {
             throw new BadDataException(
                     row.line(),
                     "the row under the header has text above numbers, so it could be units or a second header; write"
@@ -98,6 +90,32 @@ final class UnitsRule {
                             + "}' in a feed to skip it, or 0 to read it as data. If it is the header, write 'delimited: {skipRows: "
                             + draft.rows.indexOf(row) + "}'");
         }
+    }
+
+    /** Whether a row's words above numbers could be names below a title, and do not just stand for numbers as "unknown" does. */
+    private static boolean areNames(List<String> words, FlatRow header, FlatRow row, Rows body) {
+        long capitals = words.stream()
+                .filter(word -> Character.isUpperCase(word.charAt(0)))
+                .distinct()
+                .count();
+        boolean distinct = !words.isEmpty() && Set.copyOf(words).size() == words.size();
+        boolean phrase = NameWords.count(header) == 0
+                && header.fields().stream().anyMatch(cell -> cell.strip().contains(" "));
+        boolean full = row.filled() == header.filled() && CellKind.isText(row) && !isWordy(body.get(1));
+        // Names are all written alike, whereas data has "Bob,unknown".
+        boolean alike = NameWords.isSmall(row) || capitals == words.size();
+        return ((capitals > 1 || (distinct && phrase)) && (full || body.size() > 2))
+                || (distinct
+                        && full
+                        && (NameWords.standsOut(row, body.from(1)) || (alike && NameWords.couldBeTitle(header))));
+    }
+
+    /** Whether the first row has a number or date in a column that the others use. */
+    private static boolean hasMeasure(Rows body) {
+        FlatRow first = body.get(0);
+        return IntStream.range(0, first.width())
+                .anyMatch(i -> CellKind.of(first.cell(i)).isMeasure()
+                        && body.from(1).any(row -> !row.cell(i).isEmpty()));
     }
 
     private static boolean isWordy(FlatRow row) {

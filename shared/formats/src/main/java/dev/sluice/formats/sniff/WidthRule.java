@@ -26,7 +26,7 @@ final class WidthRule {
         if (!draft.format.hasOneDelimitedTable()) {
             return;
         }
-        Rows body = draft.body().first(ROWS);
+        Rows body = draft.body(ROWS);
         Map<Integer, Integer> widths = body.tally(FlatRow::width);
         int usual = widths.keySet().stream()
                 .max(Comparator.<Integer, Integer>comparing(widths::get).thenComparing(width -> width))
@@ -91,7 +91,7 @@ final class WidthRule {
 
     /** Statistics programs write a label before each row, and nothing above it. Those that use commas quote their names. */
     static boolean hasRowNames(LayoutDraft draft, FlatRow header) {
-        Rows body = draft.body().first(ROWS);
+        Rows body = draft.body(ROWS);
         if (body.isEmpty()
                 || header.cell(0).isEmpty()
                 || body.any(row -> row.width() != header.width() + 1)

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Second tables and sums that stand below the rows which the sniffer sees. */
 class BelowTheHeadTest {
@@ -97,6 +98,24 @@ class BelowTheHeadTest {
         String account = "Z1,Cash,AAPL,Apple,2\n".repeat(900) + "Z1,Cash,Account Total,,1800\n";
         lake.run("{}", "a.csv", "account,kind,symbol,name,held\n" + account.repeat(3));
         assertThat(lake.query("select count(*), sum(held) from {feed}")).containsExactly("2700|5400");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4096, 1 << 20})
+    void totalsInCompleteRowsAreRejected(int pieceBytes) throws IOException {
+        ConversionHarness lake =
+                new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(pieceBytes));
+        String group = "2024,North,tea,2\n".repeat(900) + "2024,North,Total,1800\n";
+        lake.run("{}", "a.csv", "year,region,good,sold\n" + group + group.replace("North", "South"));
+        assertThat(lake.query("select count(*), sum(sold) from {feed}")).containsExactly("1800|3600");
+        assertThat(lake.query("select _line from {!feed}")).containsExactly("902", "1803");
+    }
+
+    @Test
+    void aCategoryNamedTotalIsDataToTheEnd() throws IOException {
+        ConversionHarness lake = new ConversionHarness(folder);
+        lake.run("{}", "a.csv", "area,sex,people\n" + "Hill,Female,3\nHill,Male,4\nHill,Total,7\n".repeat(900));
+        assertThat(lake.query("select count(*), sum(people) from {feed}")).containsExactly("2700|12600");
     }
 
     @Test

@@ -1,0 +1,48 @@
+package dev.sluice.formats.sniff;
+
+import dev.sluice.formats.flat.FlatRow;
+import java.util.Locale;
+
+/**
+ * A row that differs from the ordinary rows of its table.
+ *
+ * @param column where its label is: a word for sums, else its first cell that is not blank
+ */
+record OddRow(FlatRow row, Kind kind, int column) {
+    enum Kind {
+        /** Numbers with a label: a word such as "Total", or text in a column of numbers, dates or codes. */
+        LABEL,
+        /** A complete row with such a word beside other text. The word may as well be a name or a category. */
+        MARGIN,
+        /** Numbers, with at most one other cell, and a blank where all other rows have a value. */
+        GAP,
+        /** A sentence. */
+        NOTE,
+        /** Text that cannot be a row's first value, and little else. */
+        HEADING,
+        /** One cell of text, which could be a row whose other values are missing. */
+        LONE_CELL,
+        /** Text above every column of numbers and dates. */
+        HEADER,
+        RULE,
+        /** Near the end of the file: a row that may be a total under any name, or belong to a footer. */
+        LAST
+    }
+
+    String label() {
+        return row.cell(column);
+    }
+
+    boolean hasLabel() {
+        return kind == Kind.LABEL || kind == Kind.MARGIN;
+    }
+
+    boolean hasSumWord() {
+        return hasLabel() && SumWords.areIn(label());
+    }
+
+    /** What it has in common with the rows that are data if it is. */
+    String sort() {
+        return kind + (hasLabel() ? label().toLowerCase(Locale.ROOT) : "");
+    }
+}
