@@ -55,8 +55,7 @@ public final class DirectRows {
             added = Arrays.copyOf(added, 2 * addedCount);
         }
         added[addedCount++] = row.batch;
-        row.open(line, keys);
-        row.inBatch.moveTo(row.moveToBatch());
+        row.openInBatch(line, keys);
         return true;
     }
 

@@ -26,7 +26,7 @@ public final class PathNode {
         TYPE
     }
 
-    static final class Attribute {
+    public static final class Attribute {
         final Role role;
         final ElementMapping.@Nullable Slot slot;
         final String name;

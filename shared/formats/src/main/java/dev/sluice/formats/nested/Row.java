@@ -105,6 +105,25 @@ final class Row {
         }
     }
 
+    /** Starts a row in its batch, whose fields are then set through {@link #inBatch}. All fields must be in use. */
+    void openInBatch(long startLine, @Nullable RowKeys keys) {
+        inBatch.moveTo(batch.add(blank, startLine));
+        if (keys != null) {
+            key = keys.next(buffer);
+            linkInBatch(definition.id(), key);
+            if (parent != null) {
+                linkInBatch(definition.parentId(), parent.key);
+                linkInBatch(parentField, parent.key);
+            }
+        }
+    }
+
+    private void linkInBatch(int field, int linkedKey) {
+        if (field != DocumentMapping.NONE) {
+            inBatch.set(field, linkedKey, linkedKey + RowKeys.LENGTH);
+        }
+    }
+
     /** Goes on with a row that an earlier piece started. */
     void resume(OpenElement state) {
         line = 0;

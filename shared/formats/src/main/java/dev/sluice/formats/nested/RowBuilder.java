@@ -186,8 +186,12 @@ public final class RowBuilder {
         rescuer.value(current, path, from, drift);
     }
 
-    public void attribute(String namespace, String name, byte[] utf8, int from, int to) {
-        PathNode.Attribute attribute = paths.attribute(current, namespace, name);
+    /** Looks up an attribute of the current element. */
+    public PathNode.Attribute attribute(String namespace, String name) {
+        return paths.attribute(current, namespace, name);
+    }
+
+    public void attribute(PathNode.Attribute attribute, byte[] utf8, int from, int to) {
         attribute.seenIn = current.serial;
         noteDropped(attribute.dropped);
         if (attribute.role == Role.KNOWN && attribute.slot != null) {
@@ -209,6 +213,11 @@ public final class RowBuilder {
                 || !current.defaulted.isEmpty()) {
             fields.putImpliedValues(current, nil, keys);
         }
+    }
+
+    /** Whether {@link #text} would do nothing with white space. */
+    public boolean ignoresBlankText() {
+        return textStart == NO_TEXT && current.mapping.text == null;
     }
 
     /** Adds to the current element's text, which may come in several parts. */

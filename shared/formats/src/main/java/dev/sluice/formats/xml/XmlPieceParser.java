@@ -9,6 +9,7 @@ import dev.sluice.formats.nested.OpenElement;
 import dev.sluice.formats.nested.PathNode;
 import dev.sluice.formats.nested.RowBuilder;
 import dev.sluice.formats.xml.parser.MarkupWriter;
+import dev.sluice.formats.xml.parser.Spelling;
 import dev.sluice.formats.xml.parser.TagNames;
 import dev.sluice.formats.xml.parser.XmlEvent;
 import dev.sluice.formats.xml.parser.XmlReader;
@@ -29,6 +30,7 @@ final class XmlPieceParser {
     private final CutRule cuts;
     private final GrowableBytes buffer;
     private final RowBuilder builder;
+    private final TagPaths paths;
     private final MarkupWriter markup;
     private final UnmappedElements unmapped;
     private final InlineMarkup inlineMarkup;
@@ -49,6 +51,7 @@ final class XmlPieceParser {
         buffer = GrowableBytes.pooled(from.open().isEmpty() ? 1 << 14 : (int) (2 * cuts.reach), output.pool());
         RowBuilder.FileState state = new RowBuilder.FileState(from.met(), from.inherited());
         builder = new RowBuilder(format.rules(), state, buffer, keys, reader::line, output);
+        paths = new TagPaths(builder);
         markup = new MarkupWriter(reader);
         unmapped = new UnmappedElements(reader, markup, builder.rescuer(), buffer);
         inlineMarkup =
@@ -70,7 +73,7 @@ final class XmlPieceParser {
 
     private Piece readEvents() throws IOException {
         while (true) {
-            XmlEvent event = reader.next();
+            XmlEvent event = builder.ignoresBlankText() ? nextAfterLeaves() : reader.next();
             if (event == XmlEvent.TEXT) {
                 addText();
             } else if (event == XmlEvent.START_ELEMENT && builder.isInPlainText() && inlineMarkup.mayStartHere()) {
@@ -82,10 +85,8 @@ final class XmlPieceParser {
                     return cut();
                 }
                 startElement(offset);
-                readLeaves();
             } else if (event == XmlEvent.END_ELEMENT) {
                 builder.endElement();
-                readLeaves();
             } else if (event == XmlEvent.END_DOCUMENT) {
                 output.counters().add(Counters.Count.CLEANSED, reader.cleansed());
                 builder.endDocument();
@@ -96,7 +97,7 @@ final class XmlPieceParser {
 
     private void startElement(long offset) throws IOException {
         TagNames tag = reader.names();
-        PathNode element = builder.child(tag.namespace(), tag.localName());
+        PathNode element = paths.element(tag);
         if (!builder.startElement(element)) {
             unmapped.readAndRescue(element);
             return;
@@ -104,7 +105,7 @@ final class XmlPieceParser {
         cuts.started(element.depth(), offset);
         for (int i = 0, count = tag.attributeCount(); i < count; i++) {
             XmlValue value = reader.attribute(i);
-            builder.attribute(tag.attributeNamespace(i), tag.attributeLocalName(i), value.bytes, value.from, value.to);
+            builder.attribute(paths.attribute(tag, i), value.bytes, value.from, value.to);
         }
         builder.endAttributes();
         if (element.mapping().markup) {
@@ -127,21 +128,17 @@ final class XmlPieceParser {
         builder.endElement();
     }
 
-    /** After a tag, reads on for as long as there are only indentation and elements that each fill one field with their text. */
-    private void readLeaves() throws IOException {
-        while (builder.current().mapping().text == null) {
-            reader.skipIndentation();
-            TagNames tag = reader.peekBareTag();
-            if (tag == null || builder.isFull()) {
-                return;
-            }
-            PathNode child = builder.child(tag.namespace(), tag.localName());
-            if (!builder.takesAsLeaf(child) || !reader.readPeekedLeaf()) {
-                return;
+    /** Moves on past indentation, and past elements that each fill one field with their text. */
+    private XmlEvent nextAfterLeaves() throws IOException {
+        for (Spelling tag; (tag = reader.peekTag()) != null; ) {
+            PathNode child = paths.known(tag.bareId());
+            if (child == null || !builder.takesAsLeaf(child) || builder.isFull() || !reader.readLeaf(tag)) {
+                return reader.next(tag);
             }
             XmlValue text = reader.text();
             builder.leaf(child, text.bytes, text.from, text.to);
         }
+        return reader.nextUnlessBlank();
     }
 
     private boolean shouldEndAt(long offset) {

@@ -70,7 +70,7 @@ public final class XmlScan implements PieceReader {
 
     private @Nullable Cut readToCut(XmlReader reader, CutRule rule) throws IOException {
         boolean advanced = false;
-        for (XmlEvent event; (event = reader.next()) != XmlEvent.END_DOCUMENT; ) {
+        for (XmlEvent event; (event = reader.nextAfterIndentation()) != XmlEvent.END_DOCUMENT; ) {
             if (event == XmlEvent.START_ELEMENT) {
                 int depth = reader.depth();
                 long offset = reader.startOffset();
@@ -80,9 +80,6 @@ public final class XmlScan implements PieceReader {
                 rule.started(depth, offset);
                 advanced = true;
                 reader.readOnlyText();
-            }
-            if (event == XmlEvent.START_ELEMENT || event == XmlEvent.END_ELEMENT) {
-                reader.skipIndentation();
             }
         }
         return null;

@@ -2,8 +2,17 @@ package dev.sluice.formats.xml;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.core.feed.DocumentSpec;
+import dev.sluice.core.feed.FeedSpec;
+import dev.sluice.core.format.CompiledFormat;
+import dev.sluice.core.input.Member;
 import dev.sluice.core.input.StoredSource;
+import dev.sluice.core.piece.PieceReader;
 import dev.sluice.core.piece.Tuning;
+import dev.sluice.core.plan.TableDraft;
+import dev.sluice.engine.fault.DetailLog;
+import dev.sluice.formats.xml.parser.Replays;
+import dev.sluice.formats.xml.parser.XmlDocument;
 import dev.sluice.tests.support.ConversionHarness;
 import dev.sluice.tests.support.FeedReader;
 import java.io.IOException;
@@ -17,8 +26,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Rows, rejects, lines and counts are the same whether markup is replayed or parsed. */
 class ReplayedRowsTest {
-    /** A document that gives an attribute a default is never replayed. */
-    private static final String DOCTYPE = "<!DOCTYPE d [<!ATTLIST unused a CDATA ''>]>";
 
     private static final List<String> ODD_CHILDREN = List.of(
             "<n>1</n><n>2</n>",
@@ -33,6 +40,9 @@ class ReplayedRowsTest {
             "<title></title>",
             "<unknown>6</unknown>",
             "<r><n>7</n></r>",
+            "<n >8</n  >\n<!-- c -->\n<?p i?>",
+            "<n>\n </n>",
+            "<r a='1' b='2'/><r\na = '3' >\n</r>",
             "loose");
 
     static Stream<String> feeds() {
@@ -50,20 +60,35 @@ class ReplayedRowsTest {
         lake.write("schema.xsd", AwkwardDocument.SCHEMA);
         FeedReader feed = FeedReader.of(lake.feed(settings));
         for (int seed = 0; seed < 3; seed++) {
-            String document = document(new SplittableRandom(seed));
-            List<String> parsed = read(feed, lake.write("a.xml", DOCTYPE + document), Tuning.PIECE_BYTES);
-            Path replayed = lake.write("a.xml", " ".repeat(DOCTYPE.length()) + document);
+            Path file = lake.write("a.xml", document(new SplittableRandom(seed)));
+            List<String> parsed = read(feed, file, Replays.OFF, Tuning.PIECE_BYTES);
 
             assertThat(String.join("", parsed)).hasSizeGreaterThan(5_000);
-            assertThat(read(feed, replayed, Tuning.PIECE_BYTES))
+            assertThat(read(feed, file, 0, Tuning.PIECE_BYTES))
                     .as("seed %d", seed)
                     .isEqualTo(parsed);
-            assertThat(read(feed, replayed, 5_000)).as("seed %d, cut", seed).isEqualTo(parsed);
+            assertThat(read(feed, file, 500, 5_000)).as("seed %d, cut", seed).isEqualTo(parsed);
         }
     }
 
-    private static List<String> read(FeedReader feed, Path file, int pieceBytes) throws IOException {
-        return Reading.of(feed, StoredSource.ofFile(file), 2, pieceBytes).ranked();
+    private static List<String> read(FeedReader reader, Path file, long wait, int pieceBytes) throws IOException {
+        FeedSpec spec = reader.feed().spec();
+        DocumentSpec settings =
+                spec.entries() != null ? spec.entries().document() : spec.xml().document();
+        CompiledFormat format = new CompiledFormat() {
+            @Override
+            public List<TableDraft> tables() {
+                return reader.format().tables();
+            }
+
+            @Override
+            public PieceReader open(Member member) throws IOException {
+                XmlDocument document = XmlDocument.open(member, reader.feed(), settings, DetailLog.OFF);
+                return ((XmlFormat) reader.format()).open(member, Replays.within(wait, document), null);
+            }
+        };
+        FeedReader waiting = new FeedReader(reader.feed(), format, reader.converters(), reader.files());
+        return Reading.of(waiting, StoredSource.ofFile(file), 2, pieceBytes).ranked();
     }
 
     /** Most records are alike, so that their markup is learned, and each oddity recurs. */

@@ -115,6 +115,11 @@ class SavedDocumentsTest {
     }
 
     @Test
+    void aCharacterThatOnlyXml11ForbidsIsBadDataOnItsLine() {
+        assertRefused("<?xml version='1.1'?><p>" + "\n".repeat(299) + "<n>\u007f</n></p>", "line 300", "XML 1.1");
+    }
+
+    @Test
     void aLaterDocumentIsValidatedToo() throws IOException {
         Schemas.root(lake, "p", "<attribute name='a' use='required'/>");
 

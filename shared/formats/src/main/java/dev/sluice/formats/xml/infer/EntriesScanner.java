@@ -33,15 +33,12 @@ final class EntriesScanner implements XmlReader.Listener {
 
     /** Reads about this many bytes at most, and returns whether that was the whole document. */
     boolean read(long byteLimit) throws IOException {
-        for (XmlEvent event; (event = reader.next()) != XmlEvent.END_DOCUMENT; ) {
+        for (XmlEvent event; (event = reader.nextAfterIndentation()) != XmlEvent.END_DOCUMENT; ) {
             if (event == XmlEvent.START_ELEMENT && skipping == 0 && paths.entries > 0 && reader.offset() > byteLimit) {
                 endText(false);
                 return false;
             }
             leaving(event);
-            if (event == XmlEvent.START_ELEMENT || event == XmlEvent.END_ELEMENT) {
-                reader.skipIndentation();
-            }
         }
         return true;
     }

@@ -106,7 +106,7 @@ final class StructureScanner implements XmlReader.Listener {
     /** Reads about this many bytes at most, and returns whether that was all there is to learn from. */
     boolean read(long byteLimit) throws IOException {
         while (true) {
-            switch (reader.next()) {
+            switch (reader.nextAfterIndentation()) {
                 case START_ELEMENT -> {
                     if (path.depth() > 0 && reader.offset() > byteLimit) {
                         endAll();
@@ -115,12 +115,8 @@ final class StructureScanner implements XmlReader.Listener {
                     if (!start()) {
                         return true;
                     }
-                    reader.skipIndentation();
                 }
-                case END_ELEMENT -> {
-                    end();
-                    reader.skipIndentation();
-                }
+                case END_ELEMENT -> end();
                 case TEXT -> characters();
                 case END_DOCUMENT -> {
                     return true;

@@ -44,8 +44,10 @@ final class DocumentChars extends Reader {
     private int loaded;
     private int cleanEnd;
     private int at;
-    /** Where in the block a later document's prolog may next start, if that has been looked for. A read ends there. */
-    private int prologStart;
+    /** Where in the block a read must next end, if that has been looked for. */
+    private int stop;
+
+    private boolean xml11;
 
     private long chars;
     private long cleansed;
@@ -85,6 +87,11 @@ final class DocumentChars extends Reader {
     /** Switches {@link SurrogateReferences} on or off. Call it before reading. */
     void joinSurrogates(boolean on) {
         joinsSurrogates = on;
+    }
+
+    /** Says whether the document may be XML 1.1. Call it before reading. */
+    void mayBeXml11(boolean may) {
+        xml11 = may;
     }
 
     /** Sets the byte offset for which {@link #watchedChars} gives the character offset. Call it before reading. */
@@ -153,14 +160,14 @@ final class DocumentChars extends Reader {
             out.put(prefix.get());
         }
         while (out.hasRemaining() && (at < cleanEnd || advance(chars + out.position() - offset))) {
-            if (at >= prologStart) {
-                if (out.position() > offset && LaterPrologs.find(block, at, at + 1) == at) {
+            if (at >= stop) {
+                if (out.position() > offset && findStop(at, at + 1) == at) {
                     break;
                 }
-                prologStart = LaterPrologs.find(block, at + 1, blockEnd);
+                stop = findStop(at + 1, blockEnd);
             }
             int before = at;
-            int end = Math.min(Math.min(cleanEnd, prologStart), at + STRETCH);
+            int end = Math.min(Math.min(cleanEnd, stop), at + STRETCH);
             decoder.decode(undecoded.limit(end).position(at), out, false);
             at = undecoded.position();
             if (at == before) {
@@ -176,6 +183,15 @@ final class DocumentChars extends Reader {
             recorder.add(into, offset, count);
         }
         return count == 0 && length > 0 ? -1 : count;
+    }
+
+    /**
+     * A read ends where a later document's prolog may start. In XML 1.1 it also ends before a character that may be forbidden,
+     * since the parser reports one as soon as it is given it.
+     */
+    private int findStop(int from, int to) {
+        int prolog = LaterPrologs.find(block, from, to);
+        return xml11 ? Xml11.find(block, from, prolog) : prolog;
     }
 
     /** Moves on to the next run of clean bytes, if there is one. */
@@ -199,7 +215,7 @@ final class DocumentChars extends Reader {
         blockOffset += at;
         at = 0;
         cleanEnd = 0;
-        prologStart = 0;
+        stop = 0;
         if (blockOffset - limit > XmlLimits.OVERRUN) {
             throw new BadDataException(
                     "no element that the feed reads starts within " + SizeLimits.number(XmlLimits.OVERRUN) + " bytes");

@@ -74,13 +74,31 @@ final class Entities implements XMLResolver {
      * charged too, but refills more than it costs.
      */
     void chargeDefaults(XMLStreamReader tag) {
+        long cost = costOfDefaults(tag);
+        if (cost > 0) {
+            draw(cost);
+        }
+    }
+
+    static long costOfDefaults(XMLStreamReader tag) {
+        long cost = 0;
         for (int i = tag.getAttributeCount() - 1; i >= 0 && !tag.isAttributeSpecified(i); i--) {
-            charge(tag.getAttributeLocalName(i).length()
+            cost += cost(tag.getAttributeLocalName(i).length()
                     + tag.getAttributeValue(i).length());
         }
         for (int i = 0; i < tag.getNamespaceCount(); i++) {
-            charge(XmlCursor.orEmpty(tag.getNamespaceURI(i)).length());
+            cost += cost(XmlCursor.orEmpty(tag.getNamespaceURI(i)).length());
         }
+        return cost;
+    }
+
+    static long cost(int length) {
+        return (long) length + OVERHEAD;
+    }
+
+    /** Whether reading so many characters of the file makes up for a cost. */
+    static boolean isRefilled(long cost, long chars) {
+        return cost <= chars * XmlLimits.EXPANSION_RATE;
     }
 
     /** How much of the allowance is used up, or null for none. */
@@ -108,8 +126,12 @@ final class Entities implements XMLResolver {
     }
 
     private void charge(int length) {
+        draw(cost(length));
+    }
+
+    private void draw(long cost) {
         refill();
-        allowance -= length + OVERHEAD;
+        allowance -= cost;
         if (allowance < 0) {
             throw new BadDataException("attribute defaults and entities expand to more than "
                     + SizeLimits.number(XmlLimits.EXPANSION) + " characters at once, or to more than "

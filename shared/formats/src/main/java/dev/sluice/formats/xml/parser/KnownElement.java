@@ -17,7 +17,10 @@ final class KnownElement {
     final @Nullable KnownElement parent;
     final int depth;
     final KnownTag names;
-    final MarkupRun endTag;
+    /** The length of its end tag without white space, and how many more bytes than characters that has. */
+    final int endTagLength;
+
+    final int endTagExtraBytes;
 
     /** By their {@link MarkupWriter#openingTag}. */
     final Map<String, KnownElement> children = new HashMap<>();
@@ -28,12 +31,32 @@ final class KnownElement {
     /** The same for its siblings, with those that are likely to follow it. */
     final NextRuns nextSibling;
 
+    private final BytePattern endTagStart;
+
     KnownElement(@Nullable KnownElement parent, KnownTag names) {
         this.parent = parent;
         this.names = names;
         depth = parent == null ? 1 : parent.depth + 1;
-        endTag = new MarkupRun(("</" + names.prefixedName() + ">").getBytes(UTF_8), null, null);
+        String written = "</" + names.prefixedName();
+        byte[] utf8 = written.getBytes(UTF_8);
+        endTagStart = new BytePattern(utf8);
+        endTagLength = utf8.length + 1;
+        endTagExtraBytes = utf8.length - written.length();
         nextSibling = new NextRuns(parent == null ? Map.of() : parent.firstChild.all);
+    }
+
+    /** Where its end tag ends, if that starts at a position. Otherwise -1. */
+    int endOfEndTag(byte[] data, int start) {
+        if (!endTagStart.isAt(data, start)) {
+            return -1;
+        }
+        int at = start + endTagLength - 1;
+        while (data[at] != '>') {
+            if (!ValueScanner.isSpace(data[at++])) {
+                return -1;
+            }
+        }
+        return at + 1;
     }
 
     /** The opening tags of this element and its ancestors, outermost first. */

@@ -1,6 +1,5 @@
 package dev.sluice.formats.xml.parser;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.engine.fault.BadDataException;
@@ -26,6 +25,7 @@ final class MarkupCache {
     private static final int BYTES_PER_TAG = 8 << 10;
 
     private static final int FIRST_TAGS = 128;
+    private static final int LONGEST_INDENT = 1 << 10;
 
     /** Starts a parser on some open tags and then some bytes. */
     interface Parsers {
@@ -33,14 +33,18 @@ final class MarkupCache {
     }
 
     private final Parsers parsers;
-    private final boolean namespaceAware;
+    private final RunScanner runs;
+    /** Describes a spelling that is not kept. */
+    private final Spelling passing = new Spelling(new byte[0], 0, 0);
+
     private final Map<String, KnownElement> roots = new HashMap<>();
     private long size;
+    private int ids;
     private long allowance = (long) FIRST_TAGS * BYTES_PER_TAG;
 
     MarkupCache(Parsers parsers, boolean namespaceAware) {
         this.parsers = parsers;
-        this.namespaceAware = namespaceAware;
+        runs = new RunScanner(namespaceAware);
     }
 
     /** Says that this many more bytes of the document have been read. */
@@ -71,18 +75,41 @@ final class MarkupCache {
     }
 
     /**
-     * Finds or learns the run at a position in a start tag. Null if the tag is malformed or cut off, or if no more can be
-     * learned now.
-     *
-     * @param tagStart where the tag starts
+     * Finds or learns the end tag or the first run of a start tag that follows a position, after any indentation. Null if
+     * something else does, or as for {@link #run}.
      */
     @Nullable
-    MarkupRun find(NextRuns state, KnownElement parent, byte[] data, int tagStart, int at) throws IOException {
-        int end = endOfRun(data, at);
+    Spelling tag(NextRuns state, KnownElement open, byte[] data, int from) throws IOException {
+        int start = from;
+        while (start - from < LONGEST_INDENT && ValueScanner.isSpace(data[start])) {
+            start++;
+        }
+        if (data[start] != '<' || data[start + 1] == '!' || data[start + 1] == '?') {
+            return null;
+        } else if (data[start + 1] != '/') {
+            return run(state, open, data, start, from, start);
+        }
+        int end = open.endOfEndTag(data, start);
+        // White space that is an element's whole content is its value.
+        return end < 0 || open.parent == null || start > from && state == open.firstChild
+                ? null
+                : spelling(state, null, data, from, start, end);
+    }
+
+    /**
+     * Finds or learns a run of a start tag. Null if the tag is malformed or cut off, or if no more can be learned now. The result is
+     * valid until the next call.
+     *
+     * @param from where any indentation before the run starts
+     */
+    @Nullable
+    Spelling run(NextRuns state, KnownElement parent, byte[] data, int tagStart, int from, int start)
+            throws IOException {
+        int end = runs.scan(data, start);
         if (end < 0) {
             return null;
         }
-        String key = new String(data, at, end - at, ISO_8859_1);
+        String key = runs.key();
         MarkupRun run = state.all.get(key);
         if (run == null) {
             boolean endsTag = data[end - 1] == '>';
@@ -90,42 +117,20 @@ final class MarkupCache {
             if (endsTag ? tag == null : isFull()) {
                 return null;
             }
-            run = new MarkupRun(Arrays.copyOfRange(data, at, end), tag, tag == null ? null : child(parent, tag));
+            run = new MarkupRun(key, tag, tag == null ? null : child(parent, tag));
             state.all.put(key, run);
-            size += ENTRY_BYTES + 2L * run.length;
+            size += ENTRY_BYTES / 2 + key.length();
         }
-        state.expect(run);
-        return run;
+        return spelling(state, run, data, from, start, end);
     }
 
-    /** A run ends after the quote that opens a value, or with its tag. It is -1 at a control character. */
-    private int endOfRun(byte[] data, int start) {
-        int name = start;
-        int quote = 0;
-        for (int at = start + 1; ; at++) {
-            int next = data[at] & 0xFF;
-            if (next < ' ' && !ValueScanner.isSpace(next)) {
-                return -1;
-            } else if (quote != 0) {
-                quote = next == quote ? 0 : quote;
-            } else if (next == '"' || next == '\'') {
-                if (!namespaceAware || !isDeclaration(data, name)) {
-                    return at + 1;
-                }
-                quote = next;
-            } else if (next == '>') {
-                return at + 1;
-            } else if (next > ' ' && next != '=' && ValueScanner.isSpace(data[at - 1])) {
-                name = at;
-            }
+    private Spelling spelling(NextRuns state, @Nullable MarkupRun run, byte[] data, int from, int start, int end) {
+        Spelling spelling = passing;
+        if (!isFull() && state.miss()) {
+            spelling = new Spelling(data, from, end);
+            size += state.add(spelling);
         }
-    }
-
-    private static boolean isDeclaration(byte[] data, int name) {
-        int after = name + "xmlns".length();
-        return data[name] == 'x'
-                && new String(data, name, after - name, ISO_8859_1).equals("xmlns")
-                && (data[after] == ':' || data[after] == '=' || ValueScanner.isSpace(data[after]));
+        return spelling.describe(run, data, from, start, end);
     }
 
     private @Nullable KnownTag parse(@Nullable KnownElement parent, byte[] tag) throws IOException {
@@ -136,8 +141,10 @@ final class MarkupCache {
         allowance -= BYTES_PER_TAG + 8L * context.length();
         try (StreamParser parser = parsers.open(context, tag)) {
             parser.passOpenTags(parent == null ? 1 : parent.depth + 1);
-            size += ENTRY_BYTES + 32L * parser.attributeCount();
-            return new KnownTag(parser);
+            KnownTag known = new KnownTag(parser, ids);
+            size += ENTRY_BYTES + known.retainedBytes();
+            ids += 1 + known.attributeCount();
+            return known;
         } catch (BadDataException e) {
             // The document's own parser will come to this tag, and report it with its line.
             return null;

@@ -1,19 +1,18 @@
 package dev.sluice.formats.xml.parser;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.sluice.core.bytes.Bytes;
 import dev.sluice.core.vector.GrowableBytes;
 import dev.sluice.core.vector.Swar;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The fast path of {@link XmlReader}. It compares a document's bytes with the markup that Woodstox has seen in the same
- * state, gives the same events again, and slices the values in between. It reports no faults: at anything else, such as a
- * comment, an error or the end of the root, it stops, and Woodstox goes on from there.
+ * state, gives the same events again, and slices the values in between. It reports no faults: at anything else, such as an * error or the end of the root, it stops, and Woodstox goes on from there.
  */
 final class MarkupReplay {
     /** No longer tag or text is replayed. */
@@ -23,17 +22,19 @@ final class MarkupReplay {
     private static final int STEP = 1 << 13;
 
     private static final int SPARE = WINDOW + Swar.PADDING;
-    private static final long SPACES = Swar.repeat(' ');
-    private static final MarkupRun SECTION_START = new MarkupRun("<![CDATA[".getBytes(US_ASCII), null, null);
+
+    /** The start of an instruction whose target is plainly allowed. */
+    private static final Pattern TARGET = Pattern.compile("(?!(?i)xml)([A-Za-z][\\w.-]*)(?:[ \t\n]+|\\z)");
 
     final MarkupCache cache;
 
     /** A window on the document, a 0 after it, and then room for values that have to be rewritten. */
-    private final byte[] data = new byte[2 * SPARE];
+    private final byte[] data = new byte[2 * SPARE + ValueScanner.EXPANDED];
 
-    private final ValueScanner values = new ValueScanner(data);
-    private final XmlValue value = new XmlValue();
+    private final ValueScanner values;
+    private final XmlValue value = new XmlValue(data);
     private final Bytes bytes;
+    private final boolean xml11;
     private long limit;
     private boolean releases;
     private long origin;
@@ -50,14 +51,20 @@ final class MarkupReplay {
     private @Nullable KnownElement current;
     private @Nullable KnownTag tag;
     private @Nullable NextRuns expected;
-    private @Nullable MarkupRun peeked;
+
     private boolean closesItself;
+    /** The start and end of each value in the current tag, and how many of these numbers there are. */
     private int[] attributes = new int[32];
+
+    private int bounds;
+    private String instruction = "";
 
     private @Nullable GrowableBytes copy;
     private int copied;
 
-    MarkupReplay(Bytes bytes, MarkupCache cache) {
+    MarkupReplay(Bytes bytes, MarkupCache cache, TextEntities entities, boolean xml11) {
+        this.xml11 = xml11;
+        values = new ValueScanner(data, SPARE, entities);
         this.bytes = bytes;
         this.cache = cache;
     }
@@ -100,6 +107,16 @@ final class MarkupReplay {
         return event != null ? event : retry();
     }
 
+    /** The same for a tag that has just been {@link #peekTag peeked}. */
+    @Nullable
+    XmlEvent next(Spelling peeked) throws IOException {
+        at += peeked.indentLength;
+        values.lineEnds += peeked.indentLineEnds;
+        mark();
+        XmlEvent event = tag(peeked);
+        return event != null ? event : retry();
+    }
+
     /** The token may only have been cut off by the end of the window. */
     private @Nullable XmlEvent retry() throws IOException {
         XmlEvent event = null;
@@ -127,9 +144,14 @@ final class MarkupReplay {
         int wanted = (int) Math.min(WINDOW - end - STEP, Math.max(end, toLimit)) + STEP;
         int count = toLimit < -XmlLimits.OVERRUN ? 0 : bytes.read(origin + end, data, end, wanted);
         cache.credit(count);
+        int before = end;
         end += count;
         data[end] = 0;
-        return count > 0;
+        // The window ends before anything that the version would change. The last load may have cut such a character in
+        // two.
+        end = xml11 ? Xml11.find(data, Math.max(0, before - 2), end) : end;
+        data[end] = 0;
+        return end > before;
     }
 
     private void mark() {
@@ -140,31 +162,48 @@ final class MarkupReplay {
 
     private @Nullable XmlEvent token() throws IOException {
         mark();
-        values.spare = SPARE;
+        values.startToken();
         if (data[at] != '<') {
-            return text(values.scan(at, ValueScanner.TEXT), 0);
-        } else if (data[at + 1] == '/') {
-            KnownElement element = open();
-            return element.parent != null && element.endTag.isAt(data, at) ? endTag(element) : null;
-        } else if (data[at + 1] == '!' || data[at + 1] == '?') {
-            return SECTION_START.isAt(data, at)
-                    ? text(values.scan(at + SECTION_START.length, ValueScanner.SECTION), "]]>".length())
-                    : null;
+            return pass(values.scan(at, ValueScanner.TEXT), XmlEvent.TEXT);
         }
-        return startTag();
+        Spelling spelling = peekTag();
+        return spelling != null ? tag(spelling) : section();
     }
 
-    private @Nullable XmlEvent text(int delimiter, int length) {
-        if (delimiter == ValueScanner.FAILED) {
+    private @Nullable XmlEvent pass(int tokenEnd, XmlEvent event) {
+        if (tokenEnd == ValueScanner.FAILED) {
             return null;
         }
-        at = delimiter + length;
-        return XmlEvent.TEXT;
+        at = tokenEnd;
+        return event;
     }
 
-    private XmlEvent endTag(KnownElement element) {
-        at += element.endTag.length;
-        values.extraBytes += element.endTag.extraBytes;
+    private @Nullable XmlEvent section() {
+        LiteralSection section = LiteralSection.openedAt(data, at, end);
+        int after = section == LiteralSection.NONE
+                ? ValueScanner.FAILED
+                : values.scanLiteral(at + section.openingLength(), section);
+        if (section != LiteralSection.INSTRUCTION || after == ValueScanner.FAILED) {
+            return pass(after, section == LiteralSection.CDATA ? XmlEvent.TEXT : XmlEvent.COMMENT);
+        }
+        String content = text().toString();
+        Matcher target = TARGET.matcher(content);
+        if (!target.lookingAt()) {
+            return null;
+        }
+        instruction = target.group(1) + " " + content.substring(target.end());
+        return pass(after, XmlEvent.PROCESSING_INSTRUCTION);
+    }
+
+    /** Reads a tag from after its indentation. */
+    private @Nullable XmlEvent tag(Spelling spelling) throws IOException {
+        return spelling.run == null ? endTag(open(), spelling.length, spelling.lineEnds) : startTag(spelling);
+    }
+
+    private XmlEvent endTag(KnownElement element, int length, int tagLineEnds) {
+        at += length;
+        values.lineEnds += tagLineEnds;
+        values.extraBytes += element.endTagExtraBytes;
         return close(element);
     }
 
@@ -176,93 +215,95 @@ final class MarkupReplay {
         return XmlEvent.END_ELEMENT;
     }
 
-    private @Nullable XmlEvent startTag() throws IOException {
-        NextRuns state = Objects.requireNonNull(expected);
-        for (int position = at, bounds = 0; position != ValueScanner.FAILED; ) {
-            MarkupRun run = state.expectedAt(data, position);
-            if (run == null && (run = cache.find(state, open(), data, start, position)) == null) {
-                return null;
-            }
-            position += run.length;
-            values.lineEnds += run.lineEnds;
+    private @Nullable XmlEvent startTag(Spelling first) throws IOException {
+        values.startToken();
+        bounds = 0;
+        int position = at;
+        for (Spelling spelling = first; spelling != null; ) {
+            MarkupRun run = Objects.requireNonNull(spelling.run);
+            position += spelling.length;
+            values.lineEnds += spelling.lineEnds;
             values.extraBytes += run.extraBytes;
-            KnownElement element = run.element;
-            if (element != null) {
-                at = position;
-                tag = run.tag;
-                current = element;
-                open = element;
-                expected = element.firstChild;
-                closesItself = run.closesItself;
-                return XmlEvent.START_ELEMENT;
+            if (run.element != null) {
+                return enter(run, position);
             }
             position = values.scan(position, run.last);
+            if (position == ValueScanner.FAILED) {
+                return null;
+            }
             if (bounds == attributes.length) {
                 attributes = Arrays.copyOf(attributes, 2 * bounds);
             }
             attributes[bounds++] = values.from;
             attributes[bounds++] = values.to;
-            state = run.next;
+            spelling = run.next.spellingAt(data, position);
+            spelling = spelling != null ? spelling : cache.run(run.next, open(), data, start, position, position);
         }
         return null;
     }
 
-    /** See {@link XmlReader#readOnlyText}. */
-    boolean readOnlyText() {
-        return !closesItself && readText(open(), at, MarkupRun.NONE);
+    private @Nullable XmlEvent enter(MarkupRun last, int tagEnd) {
+        KnownTag known = Objects.requireNonNull(last.tag);
+        if (known.needsCheck && !known.holdsFor(data, attributes, tagEnd - start - (values.extraBytes - extraBytes))) {
+            return null;
+        }
+        KnownElement element = Objects.requireNonNull(last.element);
+        at = tagEnd;
+        tag = known;
+        current = element;
+        open = element;
+        expected = element.firstChild;
+        closesItself = last.closesItself;
+        return XmlEvent.START_ELEMENT;
     }
 
-    /** Reads an element's text from a position, and its end tag. {@code before} is markup that was passed to get there. */
-    private boolean readText(KnownElement element, int from, MarkupRun before) {
+    /** See {@link XmlReader#readOnlyText}. */
+    boolean readOnlyText() {
+        return !closesItself && readText(open(), at, 0, 0);
+    }
+
+    /** Reads an element's text from a position, and its end tag. The counts are of the markup before the position. */
+    private boolean readText(KnownElement element, int from, int passedLineEnds, int passedExtraBytes) {
         long linesBefore = values.lineEnds;
         long extraBefore = values.extraBytes;
-        values.spare = SPARE;
+        values.startToken();
         int endTag = values.scan(from, ValueScanner.TEXT);
-        if (endTag == ValueScanner.FAILED || !element.endTag.isAt(data, endTag)) {
+        int after = endTag == ValueScanner.FAILED ? -1 : element.endOfEndTag(data, endTag);
+        if (after < 0) {
             values.lineEnds = linesBefore;
             values.extraBytes = extraBefore;
             return false;
         }
-        values.lineEnds += before.lineEnds;
-        values.extraBytes += before.extraBytes;
+        values.lineEnds += passedLineEnds;
+        values.extraBytes += passedExtraBytes;
         at = endTag;
         mark();
-        endTag(element);
+        int length = after - endTag;
+        endTag(element, length, length == element.endTagLength ? 0 : ValueScanner.countLineEnds(data, endTag, after));
         return true;
     }
 
-    /** See {@link XmlReader#peekBareTag}. */
+    /** See {@link XmlReader#peekTag}. */
     @Nullable
-    KnownTag peekBareTag() {
-        peeked = closesItself || origin + at >= limit
-                ? null
-                : Objects.requireNonNull(expected).expectedAt(data, at);
-        return peeked == null || peeked.closesItself ? null : peeked.tag;
+    Spelling peekTag() throws IOException {
+        if (closesItself) {
+            return null;
+        }
+        NextRuns state = Objects.requireNonNull(expected);
+        Spelling known = state.spellingAt(data, at);
+        return known != null ? known : cache.tag(state, open(), data, at);
     }
 
-    /** See {@link XmlReader#readPeekedLeaf}. */
-    boolean readPeekedLeaf() {
-        MarkupRun run = Objects.requireNonNull(peeked);
-        return readText(Objects.requireNonNull(run.element), at + run.length, run);
-    }
-
-    /** See {@link XmlReader#skipIndentation}. */
-    void skipIndentation() {
-        int next = data[at] == '\r' ? at + 1 : at;
-        if (data[next++] != '\n' || closesItself) {
-            return;
-        }
-        for (long others = 0; others == 0; next += Long.numberOfTrailingZeros(others) >>> 3) {
-            others = Swar.getLong(data, next) ^ SPACES;
-        }
-        while (data[next] == '\t') {
-            next++;
-        }
-        int second = data[next + 1] & 0xFF;
-        if (data[next] == '<' && (second == '/' ? current != open : second > '?')) {
-            at = next;
-            values.lineEnds++;
-        }
+    /** See {@link XmlReader#readLeaf}. */
+    boolean readLeaf(Spelling peeked) {
+        MarkupRun run = Objects.requireNonNull(peeked.run);
+        int tagStart = at + peeked.indentLength;
+        return origin + tagStart < limit
+                && readText(
+                        Objects.requireNonNull(run.element),
+                        tagStart + peeked.length,
+                        peeked.indentLineEnds + peeked.lineEnds,
+                        run.extraBytes);
     }
 
     /** The innermost element that is open after the current event. */
@@ -280,11 +321,17 @@ final class MarkupReplay {
     }
 
     XmlValue text() {
-        return value.set(data, values.from, values.to);
+        return value.set(values.from, values.to);
     }
 
     XmlValue attribute(int index) {
-        return value.set(data, attributes[2 * index], attributes[2 * index + 1]);
+        return 2 * index < bounds
+                ? value.set(attributes[2 * index], attributes[2 * index + 1])
+                : tag().defaultValue(index - bounds / 2);
+    }
+
+    String instruction() {
+        return instruction;
     }
 
     /** Where the current event starts, in bytes from the start of the document. */

@@ -3,6 +3,7 @@ package dev.sluice.formats.xml.parser;
 import com.ctc.wstx.exc.WstxEOFException;
 import com.ctc.wstx.exc.WstxIOException;
 import dev.sluice.engine.fault.BadDataException;
+import java.io.CharConversionException;
 import java.io.IOException;
 import javax.xml.stream.XMLStreamException;
 import org.codehaus.stax2.validation.XMLValidationException;
@@ -17,7 +18,10 @@ final class ParseFaults {
      * data, so it is included only if {@code quotes}.
      */
     static BadDataException explain(XMLStreamException problem, long line, boolean quotes) throws IOException {
-        if (problem instanceof WstxIOException && problem.getCause() instanceof IOException failure) {
+        if (problem.getCause() instanceof CharConversionException) {
+            return new BadDataException(
+                    line, "the XML is not well-formed: XML 1.1 allows U+007F to U+009F only as references");
+        } else if (problem instanceof WstxIOException && problem.getCause() instanceof IOException failure) {
             throw failure;
         }
         ParserMessage kind = ParserMessage.of(problem);

@@ -87,6 +87,25 @@ final class StreamParser extends XmlCursor implements Closeable {
         }
     }
 
+    /** The same, past any text that is blank. */
+    XmlEvent nextUnlessBlank() throws IOException {
+        XmlEvent event;
+        do {
+            event = next();
+        } while (event == XmlEvent.TEXT && isBlank());
+        return event;
+    }
+
+    private boolean isBlank() {
+        char[] chars = parser.getTextCharacters();
+        for (int at = parser.getTextStart(), end = at + parser.getTextLength(); at < end; at++) {
+            if (chars[at] > ' ') {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The parser has read only enough to know the token's type. Asking where the token ends makes it read the rest. */
     private void finishToken(int event) throws XMLStreamException {
         cdata.setInSection(event == XMLStreamConstants.CDATA);
@@ -113,6 +132,11 @@ final class StreamParser extends XmlCursor implements Closeable {
             concatenated = true;
         }
         return event;
+    }
+
+    /** What the current start tag has drawn from the allowance for expansion. */
+    long costOfDefaults() {
+        return hasDoctype ? Entities.costOfDefaults(parser) : 0;
     }
 
     boolean isConcatenated() {

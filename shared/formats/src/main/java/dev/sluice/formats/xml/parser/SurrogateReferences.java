@@ -27,11 +27,11 @@ final class SurrogateReferences {
     }
 
     /**
-     * Scans eight bytes at a time (SWAR) for '#', the second character of a reference, and '!', that of a comment or
-     * CDATA section.
+     * Scans eight bytes at a time (SWAR) for '#', the second character of a reference, and '!' and '?', those of a
+     * {@link LiteralSection}.
      */
     private int passPlain(byte[] text, int from, int to, int end) {
-        int at = find(text, from + 1, to + 1, '#', '!' ^ '#') - 1;
+        int at = find(text, from + 1, to + 1, '#', '!', '?') - 1;
         if (at == to) {
             return to;
         } else if (text[at] == '<') {
@@ -41,17 +41,21 @@ final class SurrogateReferences {
     }
 
     private int passLiteral(byte[] text, int from, int to, int end) {
-        int at = find(text, from, to, section.closing[0], 0);
+        int closing = section.closing[0];
+        int at = find(text, from, to, closing, closing, closing);
         if (at < to && section.isClosedAt(text, at, end)) {
             section = LiteralSection.NONE;
         }
         return Math.min(to, at + 1);
     }
 
-    /** The first byte in a range that is {@code wanted} once the {@code ignored} bits are set, or else {@code to}. */
-    private static int find(byte[] text, int from, int to, int wanted, int ignored) {
+    /** The first byte in a range that is one of three, or else {@code to}. */
+    private static int find(byte[] text, int from, int to, int one, int other, int third) {
         for (int at = from; at < to; at += Long.BYTES) {
-            long found = Swar.matches(Swar.getLong(text, at) | Swar.repeat(ignored), Swar.repeat(wanted));
+            long word = Swar.getLong(text, at);
+            long found = Swar.matches(word, Swar.repeat(one))
+                    | Swar.matches(word, Swar.repeat(other))
+                    | Swar.matches(word, Swar.repeat(third));
             if (found != 0) {
                 return Math.min(to, at + (Long.numberOfTrailingZeros(found) >>> 3));
             }

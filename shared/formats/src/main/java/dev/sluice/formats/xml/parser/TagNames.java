@@ -2,6 +2,14 @@ package dev.sluice.formats.xml.parser;
 
 /** The names in a tag. They are interned, and a missing prefix or namespace is empty, never null. */
 public interface TagNames {
+    /**
+     * A small number that stands for these names at this place in the document, for as long as the reader is open, or -1. The
+     * next {@link #attributeCount} numbers are no other tag's.
+     */
+    default int id() {
+        return -1;
+    }
+
     String localName();
 
     String namespace();

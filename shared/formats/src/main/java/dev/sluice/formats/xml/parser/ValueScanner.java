@@ -6,17 +6,17 @@ import dev.sluice.core.vector.Swar;
 import dev.sluice.core.vector.Utf8Validator;
 
 /**
- * Finds the end of a text, an attribute's value or a CDATA section, eight bytes at a time. A value stays where it is, unless
+ * Finds the end of a text, an attribute's value or a {@link LiteralSection}, eight bytes at a time. A value stays where it is, unless
  * it has references or white space to normalise: it is then written to the spare part of the array. Anything that is not
  * plainly well-formed makes a scan fail, which leaves the judgement to Woodstox.
  */
 final class ValueScanner {
     static final int FAILED = -1;
 
-    /** What ends a text and a section. An attribute's value ends with its quote. */
+    /** What ends a text. An attribute's value ends with its quote. */
     static final int TEXT = '<';
-
-    static final int SECTION = ']';
+    /** Entities expand only while a token's rewritten values are this short. Woodstox may deliver a longer text in parts. */
+    static final int EXPANDED = ParserFactory.BUFFER_CHARS / 2;
 
     private static final long ONES = Swar.repeat(1);
     private static final long SPACES = Swar.repeat(' ');
@@ -36,27 +36,42 @@ final class ValueScanner {
 
     int to;
 
-    /** Where the next value that has to be rewritten goes. */
-    int spare;
-
     /** Running counts of line ends, and of how many more bytes than characters there have been. */
     long lineEnds;
 
     long extraBytes;
 
     private final byte[] data;
+    private final int firstSpare;
+    private final TextEntities entities;
+    /** Where the next value that has to be rewritten goes. */
+    private int spare;
 
-    /** The text in the array must end with a control character, such as 0. */
-    ValueScanner(byte[] data) {
+    /** The text in the array must end with a 0, before {@code firstSpare}. */
+    ValueScanner(byte[] data, int firstSpare, TextEntities entities) {
         this.data = data;
+        this.firstSpare = firstSpare;
+        this.entities = entities;
+    }
+
+    /** Says that the values so far are no longer needed. */
+    void startToken() {
+        spare = firstSpare;
+    }
+
+    /** Scans a section's content, and returns where the section ends. */
+    int scanLiteral(int start, LiteralSection section) {
+        int delimiter = section.closing[0];
+        int at = scanSpecial(start, nextSpecial(start, delimiter * ONES), delimiter, delimiter * ONES, section);
+        return at == FAILED ? FAILED : at + section.closing.length;
     }
 
     /** Scans a value, and returns the position of the delimiter that ends it. */
     int scan(int start, int delimiter) {
         long alsoSpecial = delimiter == TEXT ? BRACKETS : delimiter * ONES;
         int at = nextSpecial(start, alsoSpecial);
-        if (data[at] != delimiter || delimiter == SECTION) {
-            return scanSpecial(start, at, delimiter, alsoSpecial);
+        if (data[at] != delimiter) {
+            return scanSpecial(start, at, delimiter, alsoSpecial, LiteralSection.NONE);
         }
         from = start;
         to = at;
@@ -79,29 +94,30 @@ final class ValueScanner {
         }
     }
 
-    private int scanSpecial(int start, int first, int delimiter, long alsoSpecial) {
+    private int scanSpecial(int start, int first, int delimiter, long alsoSpecial, LiteralSection section) {
+        boolean literal = section != LiteralSection.NONE;
         int rewritten = spare;
         // The bytes from here on have not been copied.
         int plain = start;
         int at = first;
-        for (int next; (next = data[at]) != delimiter || (next == SECTION && !endsSection(at)); ) {
+        for (int next; (next = data[at]) != delimiter || (literal && !section.isClosedAt(data, at, data.length)); ) {
             int after = at + 1;
             if (next < 0) {
                 after = passNonAscii(at);
-            } else if (next == '&' && delimiter != SECTION) {
+            } else if (next == '&' && !literal) {
                 copy(plain, at);
                 after = reference(at);
                 plain = after;
             } else if (isSpace(next)) {
                 after += next == '\r' && data[after] == '\n' ? 1 : 0;
                 lineEnds += next == '\t' ? 0 : 1;
-                boolean inAttribute = delimiter != TEXT && delimiter != SECTION;
+                boolean inAttribute = delimiter != TEXT && !literal;
                 if (inAttribute || next == '\r') {
                     copy(plain, at);
                     data[spare++] = (byte) (inAttribute ? ' ' : '\n');
                     plain = after;
                 }
-            } else if (next < ' ' || (delimiter != SECTION && (next == '<' || endsSection(at)))) {
+            } else if (next < ' ' || isForbidden(at, section)) {
                 return FAILED;
             }
             if (after == FAILED) {
@@ -117,8 +133,10 @@ final class ValueScanner {
         return at;
     }
 
-    private boolean endsSection(int at) {
-        return data[at] == ']' && data[at + 1] == ']' && data[at + 2] == '>';
+    private boolean isForbidden(int at, LiteralSection section) {
+        return section == LiteralSection.NONE
+                ? data[at] == '<' || data[at] == ']' && data[at + 1] == ']' && data[at + 2] == '>'
+                : section == LiteralSection.COMMENT && data[at] == '-' && data[at + 1] == '-';
     }
 
     private void copy(int start, int end) {
@@ -140,7 +158,7 @@ final class ValueScanner {
         return at;
     }
 
-    /** Writes what a predefined entity or a character reference stands for, and returns where it ends. */
+    /** Writes what an entity or a character reference stands for, and returns where it ends. */
     private int reference(int at) {
         long word = Swar.getLong(data, at);
         if ((int) word == LT || (int) word == GT) {
@@ -156,7 +174,9 @@ final class ValueScanner {
             return at + "&quot;".length();
         }
         CharacterReference reference = CharacterReference.at(data, at, at + LONGEST_REFERENCE);
-        if (reference == null || !isCharacter(reference.code())) {
+        if (reference == null) {
+            return entity(at);
+        } else if (!isCharacter(reference.code())) {
             return FAILED;
         } else if (reference.code() < 0x80) {
             data[spare++] = (byte) reference.code();
@@ -166,6 +186,25 @@ final class ValueScanner {
             }
         }
         return reference.end();
+    }
+
+    private int entity(int at) {
+        int end = TextEntities.end(data, at);
+        byte[] text = entities.text(data, at, end);
+        if (text == null || spare + text.length > firstSpare + EXPANDED) {
+            return FAILED;
+        }
+        System.arraycopy(text, 0, data, spare, text.length);
+        spare += text.length;
+        return end;
+    }
+
+    static int countLineEnds(byte[] text, int from, int to) {
+        int count = 0;
+        for (int at = from; at < to; at++) {
+            count += text[at] == '\n' || text[at] == '\r' && text[at + 1] != '\n' ? 1 : 0;
+        }
+        return count;
     }
 
     private static boolean isCharacter(int code) {

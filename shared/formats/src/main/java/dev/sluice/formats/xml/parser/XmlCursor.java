@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class XmlCursor implements TagNames permits StreamParser, FragmentReader {
     final BasicStreamReader parser;
     private final GrowableBytes utf8 = new GrowableBytes(0);
-    private final XmlValue value = new XmlValue();
+    private final XmlValue value = new XmlValue(utf8.bytes());
 
     XmlCursor(BasicStreamReader parser) {
         this.parser = parser;

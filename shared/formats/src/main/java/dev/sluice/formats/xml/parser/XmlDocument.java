@@ -1,7 +1,5 @@
 package dev.sluice.formats.xml.parser;
 
-import com.ctc.wstx.dtd.DTDAttribute;
-import com.ctc.wstx.dtd.DTDElement;
 import com.ctc.wstx.dtd.DTDSubset;
 import com.ctc.wstx.sr.BasicStreamReader;
 import dev.sluice.core.bytes.Bytes;
@@ -19,8 +17,6 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +43,8 @@ public final class XmlDocument {
     private String opening = "";
 
     private String prolog = "";
-    private boolean replays;
+    private boolean replays = true;
+    private TextEntities entities = new TextEntities(null);
 
     private XmlDocument(Decoding decoding, Feed feed, DocumentSpec spec, boolean mayQuote, DetailLog log)
             throws IOException {
@@ -128,22 +125,6 @@ public final class XmlDocument {
                 && !dtd.getElementMap().isEmpty();
     }
 
-    /** Whether the DTD gives an attribute a default, or a type whose white space is collapsed. */
-    private boolean changesAttributes() {
-        return hasDtd()
-                && Objects.requireNonNull(dtd).getElementMap().values().stream()
-                        .anyMatch(XmlDocument::changesAttributes);
-    }
-
-    private static boolean changesAttributes(DTDElement element) {
-        Map<?, DTDAttribute> attributes = element.getAttributes();
-        return element.hasNsDefaults()
-                || attributes != null
-                        && attributes.values().stream()
-                                .anyMatch(attribute -> attribute.hasDefaultValue()
-                                        || attribute.getValueType() != DTDAttribute.TYPE_CDATA);
-    }
-
     public Bytes bytes() {
         return bytes;
     }
@@ -176,6 +157,7 @@ public final class XmlDocument {
     StreamParser parser(ReaderPass pass, long offset, String ancestors, long linesBefore) throws IOException {
         DocumentChars input = new DocumentChars(bytes, offset, prefix(offset, ancestors), cleansing);
         input.watch(pass.limit);
+        input.mayBeXml11(prolog.isEmpty() || first.xml11());
         input.joinSurrogates(pass.joinsSurrogates);
         if (pass.once) {
             input.readOnce();
@@ -191,8 +173,8 @@ public final class XmlDocument {
             return replay;
         }
         MarkupCache.Parsers ofTags = (openTags, text) ->
-                parsers.open(new DocumentChars(Bytes.of(text), 0, openTags, false), null, false, first, 0);
-        return new MarkupReplay(bytes, new MarkupCache(ofTags, parsers.namespaceAware()));
+                parsers.open(new DocumentChars(Bytes.of(text), 0, prolog + openTags, false), dtd, false, first, 0);
+        return new MarkupReplay(bytes, new MarkupCache(ofTags, parsers.namespaceAware()), entities, first.xml11());
     }
 
     void giveBack(MarkupReplay replay) {
@@ -215,7 +197,7 @@ public final class XmlDocument {
             throw new BadDataException("the file is empty");
         }
         // While it looked for a declaration, the parser could read past a very short document and into the next.
-        opening = start[0] == '<' && start[1] == '?' ? "" : DECLARATION;
+        opening = start[0] == '<' && start[1] != '?' || ValueScanner.isSpace(start[0]) ? DECLARATION : "";
         try (StreamParser head = parser(new ReaderPass(this, Long.MAX_VALUE, false, true), 0, "", 0)) {
             BasicStreamReader parser = head.parser;
             boolean xml11 = head.isXml11();
@@ -241,8 +223,8 @@ public final class XmlDocument {
                     log.say("%s: has a DOCTYPE for <%s>", member.address(), parser.getDTDRootName());
                 }
             }
-            // XML 1.1 has other line ends.
-            replays = !xml11 && !changesAttributes();
+
+            entities = new TextEntities(dtd);
             first = new LaterPrologs.First(
                     encodingWritten || overruled ? null : decoding.charset(),
                     xml11,

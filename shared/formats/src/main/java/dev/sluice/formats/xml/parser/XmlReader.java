@@ -73,11 +73,39 @@ public final class XmlReader implements TagNames, Closeable {
      * @throws BadDataException with the line, if the document is malformed, not valid or past a limit
      */
     public XmlEvent next() throws IOException {
+        leaveEvent();
+        return arrive(replay == null ? null : replay.next());
+    }
+
+    /** Moves to the tag that {@link #peekTag} has just given. */
+    public XmlEvent next(Spelling peeked) throws IOException {
+        leaveEvent();
+        return arrive(Objects.requireNonNull(replay).next(peeked));
+    }
+
+    /** Like {@link #next()}, but it may pass white space between two tags, unless that is an element's whole content. */
+    public XmlEvent nextAfterIndentation() throws IOException {
+        Spelling peeked = peekTag();
+        return peeked == null ? next() : next(peeked);
+    }
+
+    /** Like {@link #next()}, but it may pass any text that is blank, if nobody listens. */
+    public XmlEvent nextUnlessBlank() throws IOException {
+        if (replay != null || listener != null) {
+            return next();
+        }
+        event = considerReplay(stream.nextUnlessBlank());
+        return event;
+    }
+
+    private void leaveEvent() throws IOException {
         if (listener != null) {
             notifyListener(listener);
             notified = false;
         }
-        XmlEvent replayed = replay == null ? null : replay.next();
+    }
+
+    private XmlEvent arrive(@Nullable XmlEvent replayed) throws IOException {
         event = replayed != null ? replayed : parseNext();
         return event;
     }
@@ -97,7 +125,10 @@ public final class XmlReader implements TagNames, Closeable {
         if (replay != null) {
             stopReplay(replay);
         }
-        XmlEvent parsed = stream.next();
+        return considerReplay(stream.next());
+    }
+
+    private XmlEvent considerReplay(XmlEvent parsed) throws IOException {
         if (parsed == XmlEvent.START_ELEMENT && startOffset() >= replayFrom && canReplay()) {
             startReplay();
         }
@@ -168,16 +199,6 @@ public final class XmlReader implements TagNames, Closeable {
     }
 
     /**
-     * May skip the line end and indentation after the current tag, which are a quarter of the events of an indented
-     * document. It does so only if a tag follows, and they are not an element's whole content.
-     */
-    public void skipIndentation() {
-        if (replay != null) {
-            replay.skipIndentation();
-        }
-    }
-
-    /**
      * A shortcut from a start tag, for an element that holds nothing but text. If it is taken, the reader is on the end tag and
      * {@link #text} gives the whole content. Otherwise nothing has changed.
      */
@@ -196,19 +217,24 @@ public final class XmlReader implements TagNames, Closeable {
     }
 
     /**
-     * The next event's names, if it is known to be a start tag without attributes, before the piece's limit. Otherwise null. The reader
-     * does not move.
+     * The tag that comes after the current one, if it is known and only indentation lies between. Otherwise null. The reader does
+     * not move.
      */
-    public @Nullable TagNames peekBareTag() {
-        return replay == null ? null : replay.peekBareTag();
+    public @Nullable Spelling peekTag() throws IOException {
+        return replay != null && (event == XmlEvent.END_ELEMENT || event == XmlEvent.START_ELEMENT)
+                ? replay.peekTag()
+                : null;
     }
 
-    /** Like {@link #next} and {@link #readOnlyText} together, for the tag that {@link #peekBareTag} has just given. */
-    public boolean readPeekedLeaf() throws IOException {
+    /**
+     * Like {@link #next(Spelling)} and {@link #readOnlyText} together, for a {@link Spelling#bareId bare} tag before the piece's limit.
+     * Returns false if nothing has changed.
+     */
+    public boolean readLeaf(Spelling peeked) throws IOException {
         if (listener != null) {
             notifyListener(listener);
         }
-        if (!Objects.requireNonNull(replay).readPeekedLeaf()) {
+        if (!Objects.requireNonNull(replay).readLeaf(peeked)) {
             return false;
         }
         if (listener != null) {
@@ -332,7 +358,7 @@ public final class XmlReader implements TagNames, Closeable {
 
     /** The current processing instruction, without its brackets. */
     String instruction() {
-        return stream.instruction();
+        return replay != null ? replay.instruction() : stream.instruction();
     }
 
     public boolean isXml11() {

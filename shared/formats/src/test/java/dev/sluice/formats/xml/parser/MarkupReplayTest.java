@@ -1,5 +1,6 @@
 package dev.sluice.formats.xml.parser;
 
+import static dev.sluice.formats.xml.parser.Replays.OFF;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,7 +31,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A differential test: with the replay and without it, a reader gives the same events, positions and faults. */
 class MarkupReplayTest {
     private static final int ROUNDS = Integer.getInteger("rounds", 100);
-    private static final int OFF = -1;
 
     private static final List<String> VALUES = List.of(
             "",
@@ -44,13 +44,17 @@ class MarkupReplayTest {
             "]>",
             ">",
             "x".repeat(70),
-            "\u0085\u2028\uFFFD");
+            "\u0085\u2028\uFFFD",
+            "a  b",
+            "- ?");
     private static final List<String> DOCTYPES = List.of(
             "",
+            "<?xml version='1.1'?>",
             "<!DOCTYPE d [<!ENTITY nbsp '<r>a\nb</r>'><!ENTITY lt '&#38;#60;'>]>",
             "<!DOCTYPE d [<!ELEMENT d (r*)><!ELEMENT r EMPTY><!ATTLIST r a CDATA #REQUIRED>]>",
             "<!DOCTYPE d [<!ATTLIST r a NMTOKENS #IMPLIED>]>",
-            "<!DOCTYPE d [<!ATTLIST r a CDATA 'x'>]>",
+            "<!DOCTYPE d [<!ATTLIST r a CDATA 'é' p:a ID ' y '>]>",
+            "<!DOCTYPE d [<!ATTLIST r a CDATA '" + "x".repeat(900) + "'>]>",
             "<!DOCTYPE d [<!ATTLIST r xmlns CDATA 'urn:x'>]>");
     private static final List<String> FAULTS = List.of(
             "<",
@@ -83,6 +87,17 @@ class MarkupReplayTest {
             "<!--",
             "<![CDATA[",
             "<?xml?>",
+            "<?p:i?>",
+            "<?1?>",
+            "--",
+            "?>",
+            "\u0085",
+            "\u007f",
+            "\u0080",
+            "&plain;",
+            "&plain",
+            "&none;",
+            "&big;",
             "</d><d>",
             "<!DOCTYPE d>");
 
@@ -99,13 +114,14 @@ class MarkupReplayTest {
         for (int seed = 0; seed < ROUNDS; seed++) {
             SplittableRandom random = new SplittableRandom(seed);
             String doctype = random.nextBoolean() ? "" : pick(random, DOCTYPES);
-            String sound = seed % 4 == 1 ? AwkwardDocument.of(seed) : doctype + document(random, 25);
+            String sound = seed % 4 == 1 ? AwkwardDocument.of(seed) : withEntities(doctype, document(random, 25));
             Source source = source(seed % 5 == 0 ? sound.getBytes(UTF_8) : mutate(sound, random));
             boolean copies = seed % 3 == 0;
 
-            assertThat(events(source, feed, random.nextInt(2) * random.nextInt(200), copies))
-                    .as("seed %d", seed)
-                    .isEqualTo(events(source, feed, OFF, copies));
+            assertSame(
+                    "seed " + seed,
+                    events(source, feed, random.nextInt(2) * random.nextInt(200), copies),
+                    events(source, feed, OFF, copies));
         }
         assertThat(replayed).isGreaterThan(parsed / 5);
     }
@@ -118,7 +134,7 @@ class MarkupReplayTest {
         String long1 = "<r a='" + "é&amp;".repeat(9000) + "'>" + "\r\n".repeat(100_000) + "</r>";
         Source source = source(("<all>" + body + long1 + body + "</all>").getBytes(UTF_8));
 
-        assertThat(events(source, feed, 5000, copies)).isEqualTo(events(source, feed, OFF, copies));
+        assertSame("the document", events(source, feed, 5000, copies), events(source, feed, OFF, copies));
         assertThat(replayed).isPositive();
     }
 
@@ -150,6 +166,20 @@ class MarkupReplayTest {
         assertThat(replayed).isLessThan(parsed / 100);
     }
 
+    /** Reports only the first difference. */
+    private static void assertSame(String what, List<String> actual, List<String> expected) {
+        for (int at = 0; at < Math.min(actual.size(), expected.size()); at++) {
+            assertThat(actual.get(at)).as("%s, event %d", what, at).isEqualTo(expected.get(at));
+        }
+        assertThat(actual).as(what).hasSameSizeAs(expected);
+    }
+
+    private static String withEntities(String prolog, String document) {
+        String declarations = "<!ENTITY plain '\"é&#160; '><!ENTITY none ''><!ENTITY big '" + "x".repeat(900) + "'>]>";
+        return prolog.replace("]>", declarations)
+                + (prolog.endsWith("]>") ? document.replace("€", "&plain;") : document);
+    }
+
     private Source source(byte[] document) throws IOException {
         return StoredSource.ofFile(Files.write(folder.resolve("a.xml"), document));
     }
@@ -165,22 +195,38 @@ class MarkupReplayTest {
     private static void element(SplittableRandom random, int depth, StringBuilder xml) {
         String name = pick(random, List.of("r", "p:r", "größe"));
         xml.append(pick(random, List.of("", "\n  ", "\r\n\t"))).append('<').append(name);
-        for (String attribute : List.of(" a=\"", "\n p:a = '")) {
-            if (random.nextInt(3) == 0) {
-                xml.append(attribute).append(pick(random, VALUES)).append(attribute.charAt(attribute.length() - 1));
+        for (String attribute : List.of("a", "p:a", "xml:id")) {
+            if (random.nextInt(4) == 0) {
+                String quote = attribute.equals("a") ? "\"" : "'";
+                xml.append(space(random) + " " + attribute + space(random) + "=" + space(random) + quote
+                        + pick(random, VALUES) + quote);
             }
         }
         xml.append(random.nextInt(12) == 0 ? pick(random, List.of(" xmlns='urn:d'", " xmlns:p=\"urn:>'\"")) : "");
+        xml.append(space(random));
         if (random.nextInt(5) == 0) {
             xml.append("/>");
             return;
         }
         xml.append('>').append(pick(random, VALUES).replace("]>", "] "));
         xml.append(random.nextInt(9) == 0 ? "<![CDATA[<&" + pick(random, VALUES) + "]]>" : "");
+        xml.append(random.nextInt(9) == 0 ? "<!--<&" + pick(random, VALUES) + "-->" : "");
+        xml.append(
+                random.nextInt(9) == 0
+                        ? "<?p-1" + space(random) + pick(random, List.of("?>", " " + pick(random, VALUES) + "?>"))
+                        : "");
         for (int children = depth < 2 ? random.nextInt(3) : 0; children > 0; children--) {
             element(random, depth + 1, xml);
         }
-        xml.append("</").append(name).append('>');
+        xml.append(space(random))
+                .append("</")
+                .append(name)
+                .append(space(random))
+                .append('>');
+    }
+
+    private static String space(SplittableRandom random) {
+        return random.nextInt(4) > 0 ? "" : pick(random, List.of(" ", "\t ", "\n", "\r\n", "\r", " ".repeat(30)));
     }
 
     /** Inserts a fault, or changes, removes or cuts off at a byte. */
@@ -217,7 +263,8 @@ class MarkupReplayTest {
                 }
             });
         } catch (BadDataException e) {
-            events.add(e.line() + " " + e.reason());
+            // Woodstox's words for a fault can depend on where its buffer ends.
+            events.add(e.line() + " " + e.reason().replaceFirst("(not well-formed): .*", "$1"));
         }
         return events;
     }
@@ -249,8 +296,10 @@ class MarkupReplayTest {
     private static String describe(XmlReader reader) throws IOException {
         if (reader.event() == XmlEvent.END_ELEMENT) {
             return " " + reader.depth() + reader.name() + reader.prefixedName();
+        } else if (reader.event() == XmlEvent.COMMENT) {
+            return reader.text().toString();
         } else if (reader.event() != XmlEvent.START_ELEMENT) {
-            return "";
+            return reader.event() == XmlEvent.PROCESSING_INSTRUCTION ? reader.instruction() : "";
         }
         List<Object> parts = new ArrayList<>(List.of(
                 reader.name(), reader.ancestorTags(), MarkupWriter.openingTag(reader), reader.namespaceOf("p")));
