@@ -1,5 +1,8 @@
 """EBCDIC files, read by their copybooks: records of one length, and records with RDW and OCCURS DEPENDING ON.
 
+The first is also read by local Spark with a decoder that is written by hand for its layout. That is not Cobrix. It is a
+lower bound for readers that give Spark a row for each record, since it interprets no copybook and validates nothing.
+
 Cobrix takes part if SLUICE_BENCH_COBRIX is the class path of its jars, built for the Spark in spark/pom.xml.
 """
 
@@ -8,6 +11,7 @@ import random
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
 import inputs
 from measure import FEEDS, LAUNCHER, WORK, feed_with, in_turns, peer, sluice, sql, table, warm_up
@@ -52,7 +56,7 @@ def invoice(draw, number: int) -> tuple:
 
 POSTING = "POSTING_ID, ACCOUNT_NO, BOOKED, CURRENCY_CODE, AMOUNT as money, BALANCE, RATE, BRANCH, PAYEE, NARRATIVE"
 INVOICE = "INVOICE_ID, ISSUED, CUSTOMER, CITY, ITEM_COUNT, SKU, QUANTITY, PRICE as money, TITLE_TEXT"
-# Each workload's records, and the queries that give the same rows from Sluice's output and from Cobrix's.
+# Each workload's records, and the queries that give the same rows from Sluice's output and from Spark's.
 WORKLOADS = {
     "postings": (posting, f"select {POSTING} from '{{out}}/tables/*/*/*.parquet'", f"select {POSTING} from '{{out}}/record/*.parquet'"),
     "invoices": (
@@ -76,6 +80,13 @@ def generated(name: str, mb: int, seed: int) -> tuple:
     return source, (rows * copies, cents * copies)
 
 
+def imported(name: str, source: Path) -> Path:
+    """The feed that `sluice import` makes from a workload's copybook."""
+    folder = WORK / "imported"
+    subprocess.run([LAUNCHER, "import", FEEDS / f"{name}.cpy", "--sample", source, "--out", folder, "--force"], check=True, stdout=subprocess.DEVNULL)
+    return folder / f"{name}.yaml"
+
+
 def check(name: str, runs: dict, expected: tuple) -> None:
     _, ours, theirs = WORKLOADS[name]
     digests = {
@@ -96,15 +107,15 @@ def run(options) -> None:
         print("Cobrix is left out, since SLUICE_BENCH_COBRIX is not set.\n")
     for name in options.only or WORKLOADS:
         source, expected = generated(name, options.mb, options.seed)
-        copybook, folder = FEEDS / f"{name}.cpy", WORK / "imported"
-        subprocess.run([LAUNCHER, "import", copybook, "--sample", source, "--out", folder, "--force"], check=True, stdout=subprocess.DEVNULL)
-        feed = feed_with(folder / f"{name}.yaml", "output: {compression: snappy}")
+        feed = feed_with(imported(name, source), "output: {compression: snappy}")
         contenders = {
             "sluice": partial(sluice, source, feed),
             "sluice-256-MB-heap": partial(sluice, source, feed, name="sluice-small", java_options="-Xmx256m"),
         }
+        if name == "postings":
+            contenders["spark-lower-bound"] = partial(peer, "spark", source, name)
         if cobrix:
-            contenders["cobrix"] = partial(peer, "cobrix", source, str(copybook))
+            contenders["cobrix"] = partial(peer, "cobrix", source, str(FEEDS / f"{name}.cpy"))
         runs = in_turns(contenders, options.runs)
         check(name, runs, expected)
         table(
