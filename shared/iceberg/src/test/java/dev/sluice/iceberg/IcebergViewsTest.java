@@ -8,6 +8,7 @@ import dev.sluice.engine.Inputs;
 import dev.sluice.tests.support.IcebergLake;
 import dev.sluice.tests.support.Sql;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
@@ -41,6 +42,52 @@ class IcebergViewsTest {
                 .containsExactly("1|new|2025-01-02", "1|old|2025-01-01", "2|kept|2025-01-01");
         assertThat(Sql.rows("select id, pos from feed_current order by all")).containsExactly("1|new", "2|kept");
         assertThat(Sql.rows("select _raw, day from feed_errors")).containsExactly("x,y|2025-01-02");
+    }
+
+    @Test
+    void objectsHoldTheirPartitionsBeforeAndAfterCompaction() throws IOException {
+        lake.feed(TYPED + "match: '{shop}_{n:int}_{at:yyyyMMddHH}_*.csv'\npartitionBy: [shop, n, at]\n");
+        lake.publish(" _0_1970010100_a.csv", "id,pos\n1,a\n");
+        lake.publish(" _0_1970010100_b.csv", "id,pos\n2,b\n");
+        String query = "select id, shop, n, epoch(\"at\")::int from '"
+                + lake.out().toString().replace("'", "''").replace("[", "[[]") + "/iceberg/feed/feed/data/*.parquet'";
+
+        assertThat(Sql.rows(query)).containsExactlyInAnyOrder("1| |0|0", "2| |0|0");
+        assertThat(lake.lake().compact("feed", Duration.ZERO)).hasSize(1);
+        assertThat(Sql.rows(query)).containsExactlyInAnyOrder("1| |0|0", "2| |0|0");
+    }
+
+    @Test
+    void columnsMayHaveTheNamesOfDuckDbsOwn() throws IOException {
+        lake.feed(ICEBERG + "delimited: {header: true}");
+        lake.write("a.csv", "filename,file_row_number,file_path,pos\na,1,x,1\n");
+        lake.write("b.csv", "filename,file_row_number,file_path,pos\n" + "b,0,y,0\n".repeat(10));
+        lake.runAll();
+        lake.lake().compact("feed", Duration.ZERO);
+        lake.retract("a.csv");
+        createViews();
+
+        assertThat(lake.table("feed").currentSnapshot().summary()).containsEntry("total-position-deletes", "1");
+        assertThat(Sql.rows("select filename, file_row_number, count(*) from feed group by all"))
+                .containsExactly("b|0|10");
+    }
+
+    @Test
+    void aViewFailsWhileSomeDatesAreReadTheOldWay() throws IOException {
+        String dated = ICEBERG + "columns: [{name: day, type: date, format: %s}]\ndelimited: {header: true}";
+        lake.feed(dated.formatted("MM/dd/yyyy"));
+        lake.publish("gone.csv", "day\n01/02/2025\n");
+        lake.publish("kept.csv", "day\n03/04/2025\n");
+        Files.delete(lake.in("gone.csv"));
+        lake.lake().replay(lake.feed(dated.formatted("dd/MM/yyyy")));
+        createViews();
+        assertThatThrownBy(() -> Sql.rows("select day from feed"))
+                .hasMessageContaining("rebuild of this feed is unfinished");
+
+        lake.publish("gone.csv", "day\n01/02/2025\n");
+        lake.replay(dated.formatted("dd/MM/yyyy"));
+        createViews();
+        assertThat(Sql.rows("select day from feed order by 1")).containsExactly("2025-02-01", "2025-04-03");
     }
 
     @Test

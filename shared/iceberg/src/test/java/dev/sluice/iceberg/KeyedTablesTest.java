@@ -36,7 +36,7 @@ class KeyedTablesTest {
     @ParameterizedTest
     @ValueSource(strings = {"parquet", "iceberg"})
     void theLastRowOfAFannedOutFileIsCurrent(String format) throws IOException {
-        lake.feed("{match: '{n:int}.csv', orderBy: n, key: [id], output: {format: " + format + "}}");
+        lake.feed("{match: '{n:int}.csv', orderBy: n, partitionBy: n, key: [id], output: {format: " + format + "}}");
         String rows = IntStream.range(0, 30_000)
                 .mapToObj(row -> row % 2 + "," + row + "," + "x".repeat(100) + "\n")
                 .collect(Collectors.joining("", "id,v,pad\n", ""));
@@ -49,7 +49,8 @@ class KeyedTablesTest {
         assertThat(steps.commit(job, lake.feed(), file).result()).isNotNull();
         lake.publish("9.csv", "id,v,pad\n0,1,late\n2,2,late\n");
 
-        assertThat(query("select id, v from feed_current order by id")).containsExactly("0|29998", "1|29999", "2|2");
+        assertThat(query("select id, v, n from feed_current order by id"))
+                .containsExactly("0|29998|10", "1|29999|10", "2|2|9");
     }
 
     @Test

@@ -2,11 +2,14 @@ package dev.sluice.core.convert;
 
 import dev.sluice.core.feed.Dispositions;
 import dev.sluice.core.plan.ColumnPlan;
+import dev.sluice.core.plan.Origin;
+import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.vector.ArrayPool;
 import dev.sluice.core.vector.ByteRange;
 import dev.sluice.core.vector.Cells;
 import dev.sluice.core.vector.Column;
 import dev.sluice.core.vector.GrowableBytes;
+import dev.sluice.core.vector.Values;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,14 @@ public final class TextConversion {
     /** A conversion that refuses only what a run would: it takes a value that the feed ignores, cuts or rounds. */
     public static TextConversion asRead(ColumnPlan plan) {
         return new TextConversion(plan, plan.dispositions().neverFailing(), plan.misfit());
+    }
+
+    /** One value from its plain text, as for a captured part of a key. There is none if the text does not fit the type. */
+    public static Values constant(ColumnType type, String text) {
+        return new TextConversion(ColumnPlan.own("", type, new Origin.Slice(0)))
+                .convert(List.of(List.of(text)))
+                .column()
+                .values();
     }
 
     /** Each cell is null or holds its values: one, unless the column is a list. */

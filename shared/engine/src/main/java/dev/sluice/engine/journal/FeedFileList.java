@@ -12,11 +12,10 @@ import java.util.Map;
 public record FeedFileList(String recordKey, long batch, Map<String, Table> tables) {
     /**
      * @param columnIds the field id of each column
-     * @param objects the address of each data file, with its partition values as text, by field id
+     * @param objects the addresses of the data files
      * @param deletes the addresses of the position delete files
      */
-    public record Table(
-            Map<String, Integer> columnIds, Map<String, Map<Integer, String>> objects, List<String> deletes) {
-        public static final Table EMPTY = new Table(Map.of(), Map.of(), List.of());
+    public record Table(Map<String, Integer> columnIds, List<String> objects, List<String> deletes) {
+        public static final Table EMPTY = new Table(Map.of(), List.of(), List.of());
     }
 }

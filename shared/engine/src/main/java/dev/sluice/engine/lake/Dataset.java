@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What a feed publishes, apart from the rows.
  *
  * @param fingerprint changes whenever the same source would give another result
- * @param partitions columns that stand in the objects' keys and not in the objects
+ * @param partitions columns that stand in the keys of plain objects, and in Iceberg follow each table's own
  */
 public record Dataset(String feed, String fingerprint, OutputSpec output, List<Table> tables, List<Field> partitions) {
     /**

@@ -1,8 +1,6 @@
 package dev.sluice.engine.read;
 
 import dev.sluice.core.convert.TextConversion;
-import dev.sluice.core.plan.ColumnPlan;
-import dev.sluice.core.plan.Origin;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Field;
 import dev.sluice.core.schema.Widening;
@@ -75,10 +73,7 @@ final class ColumnProjection {
     }
 
     private static Values partitionValue(Field field, String text) {
-        Values value = new TextConversion(ColumnPlan.own(field.name(), field.type(), new Origin.Slice(0)))
-                .convert(List.of(List.of(text)))
-                .column()
-                .values();
+        Values value = TextConversion.constant(field.type(), text);
         if (value.count() != 1) {
             throw outdated(field);
         }

@@ -131,7 +131,12 @@ public final class FeedViews {
     private String snapshotQuery(FeedFileList iceberg, Dataset.Table table, String root) {
         FeedFileList.Table files =
                 iceberg.tables().getOrDefault(dataset.tableFolder(table.name()), FeedFileList.Table.EMPTY);
-        return new IcebergView(files, dataset.recordedFields(table), root + iceberg.recordKey(), iceberg.batch())
+        return new IcebergView(
+                        files,
+                        dataset.recordedFields(table),
+                        root + iceberg.recordKey(),
+                        iceberg.batch(),
+                        root + RebuildRecord.key(dataset.feed()))
                 .query();
     }
 

@@ -91,7 +91,7 @@ record FolderView(
                     + " delim = ',', quote = '\"', escape = '\"', new_line = '\\r\\n', comment = '', allow_quoted_nulls = false)"
                     + "\n  WHERE " + inFolder(file)
                     + "\n  UNION ALL BY NAME (SELECT " + absent + " LIMIT 0)) AS " + unusedName("_row") + "\nWHERE "
-                    + otherFormat + "\n  AND " + noUnfinishedRebuild();
+                    + otherFormat + "\n  AND " + noUnfinishedRebuild(rebuildRecord);
         }
         String schema = fields.stream()
                 .map(field -> "\n  %s: {name: %s, type: '%s', default_value: NULL}"
@@ -107,7 +107,7 @@ record FolderView(
                 + Stream.concat(Stream.of("* EXCLUDE (" + file + ")"), partitionColumns)
                         .collect(Collectors.joining(",\n  "))
                 + "\nFROM objects\nWHERE " + inFolder(file) + "\n  AND " + otherFormat
-                + "\n  AND " + noUnfinishedRebuild()
+                + "\n  AND " + noUnfinishedRebuild(rebuildRecord)
                 + "\n  AND " + noRenamedColumn()
                 + "\n  AND (SELECT count(error(file_name || ' has ' || name || ' as ' || type || ', and this view as ' || column_type || '"
                 + ADVICE + "'))"
@@ -126,7 +126,7 @@ record FolderView(
     }
 
     /** The glob needs a wildcard, since without one DuckDB takes an object in a bucket to exist. */
-    private String noUnfinishedRebuild() {
+    static String noUnfinishedRebuild(String rebuildRecord) {
         String glob = literally(rebuildRecord).replaceFirst(".$", "[$0]");
         return "(SELECT count(error('The rebuild of this feed is unfinished, so the answer could be wrong. Wait for it, or finish it"
                 + " with sluice replay. To query anyway: SET VARIABLE sluice_allow_unfinished = true'))"

@@ -14,8 +14,9 @@ import java.util.stream.Collectors;
  *
  * @param fields today's columns, and then the partition columns
  * @param record the address of the object that names the feed's latest batch
+ * @param rebuildRecord the address of the object that exists while a rebuild is unfinished
  */
-record IcebergView(FeedFileList.Table files, List<Field> fields, String record, long batch) {
+record IcebergView(FeedFileList.Table files, List<Field> fields, String record, long batch, String rebuildRecord) {
     private static final String AGAIN = " Create the views again with sluice describe.";
 
     String query() {
@@ -34,50 +35,22 @@ record IcebergView(FeedFileList.Table files, List<Field> fields, String record, 
                 .map(field -> "\n  %d: {name: 'c%d', type: '%s', default_value: NULL}"
                         .formatted(id(field), id(field), FolderView.type(field)))
                 .collect(Collectors.joining(","));
-        List<Integer> partitions = files.objects().values().stream()
-                .flatMap(values -> values.keySet().stream())
-                .distinct()
-                .sorted()
-                .toList();
+        // DuckDB has the columns filename and file_row_number anyway. Asking for the second fails if an object has one
+        // too.
         return fields.stream()
-                        .map(field -> column(field, partitions))
+                        .map(field -> "c" + id(field) + " AS " + SqlText.visibleName(field.name()))
                         .collect(Collectors.joining(",\n  ", "SELECT\n  ", ""))
-                + "\nFROM read_parquet(" + list(files.objects().keySet())
-                + ", filename = true, file_row_number = true, hive_partitioning = false, schema = MAP {" + schema + "})"
-                + partitionValues(partitions)
+                + "\nFROM read_parquet(" + list(files.objects())
+                + ", hive_partitioning = false, schema = MAP {" + schema + "})"
                 + (files.deletes().isEmpty()
                         ? ""
                         : "\nANTI JOIN (SELECT file_path, pos FROM read_parquet(" + list(files.deletes())
                                 + ", hive_partitioning = false)) ON file_path = filename AND pos = file_row_number")
-                + "\nWHERE NOT " + isOutdated();
+                + "\nWHERE NOT " + isOutdated() + "\n  AND " + FolderView.noUnfinishedRebuild(rebuildRecord);
     }
 
     private int id(Field field) {
         return Objects.requireNonNull(files.columnIds().get(field.name()));
-    }
-
-    private String column(Field field, List<Integer> partitions) {
-        int id = id(field);
-        return (partitions.contains(id)
-                        ? "coalesce(p" + id + "::" + FolderView.type(field) + ", c" + id + ")"
-                        : "c" + id)
-                + " AS " + SqlText.visibleName(field.name());
-    }
-
-    private String partitionValues(List<Integer> ids) {
-        if (ids.isEmpty()) {
-            return "";
-        }
-        return files.objects().entrySet().stream()
-                        .map(object -> ids.stream()
-                                .map(object.getValue()::get)
-                                .map(value -> value == null ? "NULL" : SqlText.string(value))
-                                .collect(Collectors.joining(
-                                        ", ", "\n  (" + SqlText.string(object.getKey()) + ", ", ")")))
-                        .collect(Collectors.joining(",", "\nJOIN (VALUES", ")"))
-                + ids.stream()
-                        .map(id -> "p" + id)
-                        .collect(Collectors.joining(", ", " AS partitions(filename, ", ") USING (filename)"));
     }
 
     /** No rows, unless the condition fails the query. */

@@ -7,7 +7,6 @@ import dev.sluice.core.convert.Counters;
 import dev.sluice.core.output.TableSink;
 import dev.sluice.core.output.TableSinks;
 import dev.sluice.core.piece.Tuning;
-import dev.sluice.core.schema.Field;
 import dev.sluice.core.store.StagedObject;
 import dev.sluice.core.store.StagingArea;
 import dev.sluice.core.store.Store;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class StagingWriter implements BatchSink {
     private final Dataset dataset;
     private final TableSinks sinks;
-    private final @Nullable DeliveryColumn delivery;
+    private final ConstantColumns constants;
 
     private final List<Output> outputs = new ArrayList<>();
 
@@ -48,8 +47,7 @@ public final class StagingWriter implements BatchSink {
     private StagingWriter(Dataset dataset, OutputKeys destination, TableSinks sinks) {
         this.dataset = dataset;
         this.sinks = sinks;
-
-        this.delivery = DeliveryColumn.of(dataset, destination.keys());
+        this.constants = new ConstantColumns(dataset, destination);
         // An empty object shows a plain table's columns. An Iceberg table has them in its metadata.
         boolean always = dataset.tables().size() == 1
                 && destination.label().isEmpty()
@@ -58,10 +56,9 @@ public final class StagingWriter implements BatchSink {
         for (Dataset.Table table : dataset.tables()) {
             String tableFolder = dataset.tableFolder(table.name());
             String errorFolder = dataset.errorFolder(table.name());
-            List<Field> fields = destination.numbered(tableFolder, table.fields());
             outputs.add(new Output(
                     sinks.open(
-                            delivery == null ? fields : DeliveryColumn.after(fields),
+                            constants.fields(table),
                             always && !table.fields().isEmpty() ? TableSinks.Kind.ONLY_TABLE : TableSinks.Kind.TABLE,
                             part -> destination.stem(tableFolder, part)),
                     sinks.open(
@@ -100,7 +97,7 @@ public final class StagingWriter implements BatchSink {
             output.usage.add(batch);
         }
         if (!dataset.tables().get(table).fields().isEmpty()) {
-            sinks.add(output.table, delivery == null ? batch : delivery.addTo(batch));
+            sinks.add(output.table, constants.addTo(batch));
         }
     }
 

@@ -6,13 +6,11 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Types;
 
@@ -31,7 +29,7 @@ final class ColumnUse {
             try (ManifestReader<DataFile> files = ManifestFiles.read(rest.next(), table.io(), table.specs())) {
                 for (DataFile file : files) {
                     columns.stream()
-                            .filter(column -> hasValues(table, file, column))
+                            .filter(column -> hasValues(file, column))
                             .forEach(column -> filled.add(column.fieldId()));
                 }
             }
@@ -39,9 +37,8 @@ final class ColumnUse {
         return filled;
     }
 
-    private static boolean hasValues(Table table, DataFile file, Types.NestedField column) {
-        PartitionSpec spec = Objects.requireNonNull(table.specs().get(file.specId()));
-        if (file.valueCounts() == null || TablePartitions.sourceIds(spec).contains(column.fieldId())) {
+    private static boolean hasValues(DataFile file, Types.NestedField column) {
+        if (file.valueCounts() == null) {
             return true;
         }
         int id = column.type().isListType() ? column.type().asListType().elementId() : column.fieldId();

@@ -26,7 +26,7 @@ public final class RecordedObjects {
             SnapshotFiles.list(lake, pointer, feed)
                     .tables()
                     .values()
-                    .forEach(table -> addresses.addAll(table.objects().keySet()));
+                    .forEach(table -> addresses.addAll(table.objects()));
             last = new Listed(record, tag, addresses);
         }
         return last.addresses.contains(lake.address(key));

@@ -8,21 +8,16 @@ import dev.sluice.engine.journal.FeedFileList;
 import dev.sluice.iceberg.table.IcebergTable;
 import dev.sluice.iceberg.table.MetadataPointer;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.transforms.Transforms;
-import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /** Lists the files of the {@link FeedSnapshots}. */
@@ -50,12 +45,12 @@ public final class SnapshotFiles {
     }
 
     private static FeedFileList.Table list(IcebergTable table, long snapshot) throws IOException {
-        Map<String, Map<Integer, String>> objects = new TreeMap<>();
+        Set<String> objects = new TreeSet<>();
         Set<String> deletes = new TreeSet<>();
         try (CloseableIterable<FileScanTask> tasks =
                 table.table().newScan().useSnapshot(snapshot).planFiles()) {
             for (FileScanTask task : tasks) {
-                objects.put(task.file().location(), partition(task));
+                objects.add(task.file().location());
                 for (DeleteFile file : task.deletes()) {
                     if (file.content() != FileContent.POSITION_DELETES) {
                         throw new IOException(file.location() + " holds equality deletes, which Sluice cannot apply");
@@ -66,19 +61,6 @@ public final class SnapshotFiles {
         }
         Map<String, Integer> ids = table.metadata().schema().columns().stream()
                 .collect(Collectors.toMap(Types.NestedField::name, Types.NestedField::fieldId));
-        return new FeedFileList.Table(ids, objects, List.copyOf(deletes));
-    }
-
-    private static Map<Integer, String> partition(FileScanTask task) {
-        Map<Integer, String> values = new HashMap<>();
-        List<PartitionField> fields = task.spec().fields();
-        for (int i = 0; i < fields.size(); i++) {
-            Object value = task.file().partition().get(i, Object.class);
-            if (value != null && fields.get(i).transform().isIdentity()) {
-                Type type = task.spec().partitionType().fields().get(i).type();
-                values.put(fields.get(i).sourceId(), Transforms.identity().toHumanString(type, value));
-            }
-        }
-        return values;
+        return new FeedFileList.Table(ids, List.copyOf(objects), List.copyOf(deletes));
     }
 }

@@ -17,7 +17,7 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.types.Type;
 
-/** A feed's partitions are Iceberg's identity partitions. Their values are in the manifests, and not in the objects. */
+/** A feed's partitions are Iceberg's identity partitions. */
 final class TablePartitions {
     private TablePartitions() {}
 

@@ -20,7 +20,6 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
@@ -44,11 +43,7 @@ final class Rewriter {
         this.table = table;
         this.group = group;
         spec = table.metadata().spec(group.get(0).file().specId());
-        // Readers take these columns from the partition, and some would prefer a stored null to that.
-        Set<Integer> partitionColumns = spec.identitySourceIds();
-        fields = IcebergTypes.fields(table.metadata().schema()).stream()
-                .filter(field -> !partitionColumns.contains(field.id()))
-                .toList();
+        fields = IcebergTypes.fields(table.metadata().schema());
         merger = new BatchMerger(fields);
     }
 

@@ -90,7 +90,8 @@ class OtherReadersTest {
         deliver(
                 "20250101_d.csv",
                 IntStream.range(10, 30).mapToObj(id -> id + ",0.10").toArray(String[]::new));
-        deliver("20250102_a.csv", "5,9999999.99");
+        // This day is stored as 0, which pyiceberg reads as null unless the object has the column.
+        deliver("19700101_a.csv", "5,9999999.99");
         check("append");
 
         deliver("20250101_b.csv", "3,3.33", "6,6.00");
@@ -110,7 +111,7 @@ class OtherReadersTest {
         feed.set(settings);
         header += ",note";
         expected.values().forEach(rows -> rows.forEach(row -> row.put("note", "null")));
-        deliver("20250102_b.csv", "7,7.00");
+        deliver("19700101_b.csv", "7,7.00");
         check("add a column");
 
         settings = settings.replace("name: Unit Price", "name: price, from: Unit Price");
@@ -122,7 +123,7 @@ class OtherReadersTest {
         feed.compact();
         feed.set(settings.replace("type: int", "type: long").replace("(9,2)", "(20,2)"));
         feed.replay();
-        deliver("20250102_c.csv", "5000000000,123456789012345678.90");
+        deliver("19700101_c.csv", "5000000000,123456789012345678.90");
         check("widen");
     }
 
@@ -143,7 +144,7 @@ class OtherReadersTest {
         trino.query("ice", "call system.unregister_table('s', 't')");
 
         retract("20250101_a.csv");
-        deliver("20250102_b.csv", "7,7.77");
+        deliver("19700101_b.csv", "7,7.77");
         check("correct what Trino has compacted");
 
         feed.compact();
