@@ -188,4 +188,31 @@ class CopybookSyntaxTest extends CopybookTest {
         assertThat(importing("01 R.\n 05 A PIC 9.\n " + entry).exits(2).err()).contains("book.cpy, line 3", message);
         assertThat(folder.resolve("book.yaml")).doesNotExist();
     }
+
+    @Test
+    void aConstantCanBeACount() throws IOException {
+        convert("""
+                78 MAX-BINS VALUE 2.
+                78 CODE-SIZE VALUE IS 3.
+                01 R. 05 SKU PIC X(code-size). 05 BIN PIC 9 OCCURS MAX-BINS TIMES.
+                """, ebcdic("ABC12"));
+
+        assertThat(rows("R")).containsExactly("ABC");
+        assertThat(rows("BIN")).containsExactly("1|1", "2|2");
+        assertThat(importing("78 N VALUE 2 + 1.\n01 R. 05 BIN PIC 9 OCCURS N.")
+                        .exits(2)
+                        .err())
+                .contains("OCCURS N is not supported");
+    }
+
+    @Test
+    void theIndicatorsOfDclgenAreNoRecordType() throws IOException {
+        String said = convert("""
+                01 DCLEMP. 10 EMPNO PIC X(6).
+                01 IEMP. 10 INDSTRUC PIC S9(4) USAGE COMP-5 OCCURS 4 TIMES.
+                """, ebcdic("000010000020"));
+
+        assertThat(said).contains("IEMP (line 2) is left out");
+        assertThat(rows("DCLEMP")).containsExactly("000010", "000020");
+    }
 }

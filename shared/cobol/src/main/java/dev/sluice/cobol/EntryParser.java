@@ -6,13 +6,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Builds the tree of a copybook's entries. Its root holds the level-01 records as alternatives, or a fragment's items. */
 final class EntryParser {
     private static final int MAX_LEVEL = 49;
     private static final int MAX_ENTRIES = 50_000;
+    private static final Pattern IN_PARENTHESES = Pattern.compile("(?<=\\()[^()]+(?=\\))");
     private static final Set<String> CLAUSES = Set.of(
             "PIC",
             "PICTURE",
@@ -42,6 +47,9 @@ final class EntryParser {
     private final DataItem root;
     private final List<String> notes;
     private final List<DataItem> entries = new ArrayList<>();
+    /** The values of level 78, which may stand for a count. */
+    private final Map<String, String> constants = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
     private DataItem last;
 
     private EntryParser(DataItem root, List<String> notes) {
@@ -54,10 +62,25 @@ final class EntryParser {
         EntryParser parser =
                 new EntryParser(new DataItem(0, name, new Position(String.valueOf(copybook.getFileName()), 1)), notes);
         Sentences.of(copybook).forEach(parser::sentence);
+        parser.leaveOutIndicators();
         if (parser.root.isField() || parser.root.namedFields().findAny().isEmpty()) {
             throw parser.root.position.fault("the copybook describes no field");
         }
         return parser.root;
+    }
+
+    /** Db2's DCLGEN puts an array of null indicators after a table's record. It is a program's variable, and no record. */
+    private void leaveOutIndicators() {
+        for (DataItem record : List.copyOf(root.children)) {
+            if (record.level == 1
+                    && record.original != record
+                    && record.children.size() == 1
+                    && record.children.get(0).name.equalsIgnoreCase("INDSTRUC")) {
+                notes.add(record + " is left out: it holds Db2's null indicators for a program.");
+                root.children.remove(record);
+                record.original.alternatives.remove(record);
+            }
+        }
     }
 
     private void sentence(Sentence words) {
@@ -77,6 +100,12 @@ final class EntryParser {
             last.values.put(item.name, values(words));
         } else if (level == 66 || level == 77 || level == 78) {
             notes.add(item + " is left out: level " + level + " adds no bytes to a record.");
+            if (level == 78 && words.accept("VALUE")) {
+                List<String> value = values(words);
+                if (value.size() == 1) {
+                    constants.put(item.name, value.get(0));
+                }
+            }
             last = item;
         } else if (level < 1 || level > MAX_LEVEL || entries.size() == MAX_ENTRIES) {
             throw position.fault(
@@ -127,7 +156,11 @@ final class EntryParser {
         switch (word) {
             case "PIC", "PICTURE" -> {
                 words.accept("IS");
-                item.picture = Picture.parse(words.next(), position);
+                item.picture = Picture.parse(
+                        IN_PARENTHESES
+                                .matcher(words.next())
+                                .replaceAll(count -> Matcher.quoteReplacement(valueOf(count.group()))),
+                        position);
             }
             case "REDEFINES" -> redefine(item, words.next());
             case "OCCURS" -> item.times = times(words);
@@ -185,10 +218,14 @@ final class EntryParser {
         }
     }
 
-    private static int times(Sentence words) {
+    private String valueOf(String count) {
+        return constants.getOrDefault(count, count);
+    }
+
+    private int times(Sentence words) {
         Position position = words.position();
         String most = words.next();
-        most = words.accept("TO") ? words.next() : most;
+        most = valueOf(words.accept("TO") ? words.next() : most);
         words.accept("TIMES");
         if (!most.matches("0*[1-9]\\d{0,7}")) {
             throw position.fault("OCCURS " + most + " is not supported; give the most items as a number");

@@ -29,7 +29,9 @@ final class CellWriter {
         ERROR,
         ISO_DATE,
         /** A formula that was never calculated. */
-        NO_RESULT
+        NO_RESULT,
+        /** One of {@link TableTotals}. */
+        TOTAL
     }
 
     CellWriter(List<CellFormat> styles, SharedStrings strings, boolean from1904) {
@@ -47,6 +49,10 @@ final class CellWriter {
             case TEXT -> SheetText.addText(bytes, 0, value.size(), out);
             case BOOLEAN -> out.add(isTrue(value) ? TRUE : FALSE);
             case NO_RESULT -> out.add(SheetText.NO_RESULT);
+            case TOTAL -> {
+                out.add(SheetText.TOTAL);
+                writeNumber(CellFormat.GENERAL, value, out);
+            }
             case ERROR -> {
                 String error = value.text(0, value.size());
                 out.add(SheetText.isError(bytes, 0, value.size()) && error.matches("[#\\w/!?]+") ? error : "#ERROR!");

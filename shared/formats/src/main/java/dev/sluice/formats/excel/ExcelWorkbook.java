@@ -1,6 +1,5 @@
 package dev.sluice.formats.excel;
 
-import dev.sluice.core.input.Member;
 import dev.sluice.core.input.Workbook;
 import dev.sluice.engine.fault.BadDataException;
 import java.io.IOException;
@@ -41,8 +40,9 @@ final class ExcelWorkbook implements Workbook {
     }
 
     private static String mainPart(Parts parts) throws IOException {
-        Member list = parts.open("_rels/.rels").orElseThrow(ExcelWorkbook::notWorkbook);
-        list.bytes().close();
+        if (!PartReader.exists(parts, Relationships.partFor(""))) {
+            throw notWorkbook();
+        }
         String main = new Relationships(parts, "").partOfType("officeDocument").orElseThrow(ExcelWorkbook::notWorkbook);
         if (main.endsWith(".bin")) {
             throw new BadDataException("this is a binary Excel workbook (xlsb); save it as xlsx or CSV");
@@ -99,8 +99,9 @@ final class ExcelWorkbook implements Workbook {
         String name = Objects.requireNonNull(sheetParts.get(sheet));
         IOSupplier<SheetCells> cells = () -> new SheetCells(PartReader.open(parts, name));
         CellWriter writer = new CellWriter(styles, strings, from1904);
+        TableTotals totals = new TableTotals(parts, name);
         return new SheetStream(
-                new SheetLines(cells.get(), writer, new FormulaZeros(uncalculated ? cells : null)), strings);
+                new SheetLines(cells.get(), writer, new FormulaZeros(uncalculated ? cells : null), totals), strings);
     }
 
     @Override

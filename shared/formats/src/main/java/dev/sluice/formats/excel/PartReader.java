@@ -12,6 +12,7 @@ import dev.sluice.formats.xml.parser.XmlReader;
 import dev.sluice.formats.xml.parser.XmlValue;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Optional;
 
 /** Walks the XML of one part. Elements are known by their local names, which the transitional and strict forms share. */
 final class PartReader implements Closeable {
@@ -40,6 +41,14 @@ final class PartReader implements Closeable {
             part.bytes().close();
             throw e;
         }
+    }
+
+    static boolean exists(Workbook.Parts parts, String name) throws IOException {
+        Optional<Member> part = parts.open(name);
+        if (part.isPresent()) {
+            part.get().bytes().close();
+        }
+        return part.isPresent();
     }
 
     /** A line of the XML would be taken for a row of the sheet, so the message names only the part. */

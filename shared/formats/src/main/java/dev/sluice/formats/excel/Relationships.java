@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,8 +19,8 @@ final class Relationships {
 
     /** The name is empty for the package itself. */
     Relationships(Workbook.Parts parts, String name) throws IOException {
-        String folder = name.substring(0, name.lastIndexOf('/') + 1);
-        try (PartReader part = PartReader.open(parts, folder + "_rels/" + Member.fileName(name) + ".rels")) {
+        String folder = folderOf(name);
+        try (PartReader part = PartReader.open(parts, partFor(name))) {
             while (part.nextChild("Relationship")) {
                 if (!part.attribute("TargetMode").equals("External")) {
                     targets.put(
@@ -33,6 +34,15 @@ final class Relationships {
             }
             part.finish();
         }
+    }
+
+    /** The part that lists another's relationships. */
+    static String partFor(String name) {
+        return folderOf(name) + "_rels/" + Member.fileName(name) + ".rels";
+    }
+
+    private static String folderOf(String name) {
+        return name.substring(0, name.lastIndexOf('/') + 1);
     }
 
     private static String resolve(String folder, String target) {
@@ -52,9 +62,13 @@ final class Relationships {
     }
 
     Optional<String> partOfType(String type) {
+        return partsOfType(type).stream().findFirst();
+    }
+
+    List<String> partsOfType(String type) {
         return targets.values().stream()
                 .filter(target -> target.type.equals(type))
                 .map(Target::part)
-                .findFirst();
+                .toList();
     }
 }

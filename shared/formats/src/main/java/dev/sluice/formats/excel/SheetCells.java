@@ -151,7 +151,7 @@ final class SheetCells implements Closeable {
     }
 
     /** The column of a reference such as AB12, from 1. It is 0 without letters, and past the limit with too many. */
-    private static int columnOf(byte[] reference, int from, int to) {
+    static int columnOf(byte[] reference, int from, int to) {
         int column = 0;
         for (int at = from; at < to && column <= ExcelLimits.COLUMNS; at++) {
             int letter = (reference[at] | ' ') - 'a';

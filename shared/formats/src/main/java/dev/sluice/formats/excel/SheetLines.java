@@ -20,8 +20,10 @@ final class SheetLines implements Closeable {
     final SheetCells cells;
     private final CellWriter writer;
     private final FormulaZeros formulas;
+    private final TableTotals totals;
 
-    SheetLines(SheetCells cells, CellWriter writer, FormulaZeros formulas) {
+    SheetLines(SheetCells cells, CellWriter writer, FormulaZeros formulas, TableTotals totals) {
+        this.totals = totals;
         this.cells = cells;
         this.writer = writer;
         this.formulas = formulas;
@@ -46,6 +48,8 @@ final class SheetLines implements Closeable {
         while (cells.nextCell()) {
             if (cells.formula && !formulas.hasResult(cells)) {
                 write(CellType.NO_RESULT);
+            } else if (cells.formula && cells.type == CellType.NUMBER && totals.contains(cells.row, cells.column)) {
+                write(CellType.TOTAL);
             } else if (cells.value.size() > 0) {
                 write(cells.type);
             }

@@ -22,6 +22,8 @@ public final class SheetText {
     /** Starts the text for a number that is formatted as a date, but is none. */
     public static final String NO_DATE = "#NO_DATE!";
 
+    /** Starts the text for a number in a table's total row that is not the sum of its column. */
+    public static final String TOTAL = "#TOTAL!";
     /** A cell with more empty columns than this before it may be a stray one, and no part of its table. */
     public static final int WIDEST_GAP = 256;
 
@@ -98,6 +100,8 @@ public final class SheetText {
     static String problem(String error) {
         if (error.equals(NO_RESULT)) {
             return "stands for a formula without a stored result; open the workbook in a spreadsheet program and save it";
+        } else if (error.startsWith(TOTAL)) {
+            return "is in the total row of a table; if the sheet ends with that row, write 'delimited: {skipFooter: 1}' in a feed";
         }
         return error.startsWith(NO_DATE)
                 ? "stands for a number that is formatted as a date, but is no day of the calendar"

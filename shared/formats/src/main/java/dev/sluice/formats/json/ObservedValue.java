@@ -49,6 +49,7 @@ final class ObservedValue {
     long count;
 
     private final long[] counts = new long[Family.values().length];
+    private long emptyStrings;
     private @Nullable Family first;
 
     ObservedValue(@Nullable ValueMapping known) {
@@ -89,6 +90,7 @@ final class ObservedValue {
         }
         Family family = Family.of(kind);
         counts[family.ordinal()]++;
+        emptyStrings += kind == JsonTokens.EMPTY_STRING ? 1 : 0;
         if (first == null) {
             first = family;
         }
@@ -119,12 +121,14 @@ final class ObservedValue {
         return commonest;
     }
 
-    /** Objects or arrays that were all empty say no more than nulls do. */
+    /** Empty strings say no more than nulls do, and nor do objects or arrays if all were empty. */
     private long weight(Family family) {
-        boolean empty = family == Family.ARRAY
-                ? items == null && !recursive
-                : family == Family.OBJECT && members.isEmpty() && entries == null;
-        return empty ? 0 : count(family);
+        return switch (family) {
+            case STRING -> count(family) - emptyStrings;
+            case OBJECT -> members.isEmpty() && entries == null ? 0 : count(family);
+            case ARRAY -> items == null && !recursive ? 0 : count(family);
+            default -> count(family);
+        };
     }
 
     /** Takes out the objects, to be merged into an array's items. They count as arrays from now on. */
@@ -142,6 +146,7 @@ final class ObservedValue {
 
     void merge(ObservedValue other) {
         count += other.count;
+        emptyStrings += other.emptyStrings;
         Arrays.setAll(counts, family -> counts[family] + other.counts[family]);
         first = first != null ? first : other.first;
         recursive |= other.recursive;

@@ -19,14 +19,21 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.apache.poi.ss.SpreadsheetVersion;
+import org.apache.poi.ss.util.AreaReference;
 import org.apache.poi.xssf.streaming.SXSSFWorkbook;
+import org.apache.poi.xssf.usermodel.XSSFRelation;
+import org.apache.poi.xssf.usermodel.XSSFSheet;
 import org.apache.poi.xssf.usermodel.XSSFWorkbook;
+import org.apache.xmlbeans.XmlCursor;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.CTTable;
+import org.openxmlformats.schemas.spreadsheetml.x2006.main.STTotalsRowFunction;
 
 /** What a cell's stored value becomes. */
 class CellValuesTest {
@@ -215,5 +222,40 @@ class CellValuesTest {
 
         assertThat(lake.query("select concat_ws(' ', tag, preis, wann) from {feed} where month(tag) = 3"))
                 .containsExactly("2024-03-04 1.25 2024-03-04 05:06:00", "2024-03-05 2.75 2024-03-05 07:08:00");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"average,false,3.5", "count,false,2", "sum,true,3"})
+    void aTotalRowThatIsNoPlainSumIsNotTakenForData(String function, boolean filtered, String total)
+            throws IOException {
+        XSSFWorkbook poi = new XSSFWorkbook();
+        TestWorkbook book = new TestWorkbook(poi)
+                .sheet("Data")
+                .row("item", "price")
+                .row("a", 3)
+                .row("b", 4)
+                .row("Total", Double.valueOf(total));
+        XSSFSheet sheet = poi.getSheetAt(0);
+        sheet.getRow(3).getCell(1).setCellFormula("SUBTOTAL(101,B2:B3)");
+        CTTable table = sheet.createTable(new AreaReference("A1:B4", SpreadsheetVersion.EXCEL2007))
+                .getCTTable();
+        table.setTotalsRowCount(1);
+        table.getTableColumns()
+                .getTableColumnArray(1)
+                .setTotalsRowFunction(STTotalsRowFunction.Enum.forString(function));
+        if (filtered) {
+            try (XmlCursor filter = table.addNewAutoFilter().newCursor()) {
+                filter.toEndToken();
+                filter.beginElement("filterColumn", XSSFRelation.NS_SPREADSHEETML);
+                filter.beginElement("filters", XSSFRelation.NS_SPREADSHEETML);
+            }
+        }
+        byte[] bytes = book.bytes();
+
+        run("{}", bytes);
+
+        assertThat(lake.query("select item, price from {feed}")).containsExactly("a|3", "b|4");
+        assertThat(lake.query("select _raw from {!feed}")).containsExactly("Total,#TOTAL!" + total);
+        assertThat(run("delimited: {skipFooter: 1}", bytes).status()).isEqualTo(ConversionSummary.Status.OK);
     }
 }

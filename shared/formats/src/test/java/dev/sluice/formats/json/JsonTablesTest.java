@@ -168,11 +168,12 @@ class JsonTablesTest extends JsonTest {
     }
 
     @Test
-    void emptyArraysAndObjectsDoNotDecideAKeysKind() throws IOException {
-        run("{'to':[],'n':{}}\n{'to':[],'n':{}}\n{'to':{'city':'Bern'},'n':5}");
+    void emptyValuesDoNotDecideAKeysKind() throws IOException {
+        run("{'to':[],'n':{},'p':''}\n{'to':[],'n':{},'p':''}\n{'to':{'city':'Bern'},'n':5,'p':7}");
 
-        assertThat(lake.query("select to_city, n from {feed}")).containsExactly("NULL|NULL", "NULL|NULL", "Bern|5");
-        assertThat(rescued("feed")).containsExactly("/n={}", "/n={}");
+        assertThat(lake.query("select to_city, n, p from {feed}"))
+                .containsExactly("NULL|NULL|NULL", "NULL|NULL|NULL", "Bern|5|7");
+        assertThat(rescued("feed")).containsExactly("/n={}", "/p=", "/n={}", "/p=");
     }
 
     @Test
