@@ -57,12 +57,7 @@ final class RunSummary {
         }
         decisions(receipts.size() > 1, parts);
         rejects(receipts.size() > 1, parts);
-        list(
-                "The feed grew:",
-                files.stream()
-                        .filter(file -> file.isPublished() && !file.isUnchanged())
-                        .flatMap(file -> file.receipt().changes().stream()),
-                parts);
+        list("The feed grew:", files.stream().flatMap(file -> file.growth().stream()), parts);
         list(
                 "Older snapshots, which get no rows:",
                 receipts.stream()

@@ -189,4 +189,21 @@ class ReplayRetryTest {
                 .map(file -> Path.of(file.text("source")).getFileName() + " " + file.text("status"))
                 .toList();
     }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void onlyTheRunThatMadeTheFeedGrowSaysSo(boolean gone) throws IOException {
+        lake.write("out/feeds/p.yaml", NUMBERS + "evolve: columns\n");
+        run("in/a.csv").exits(0);
+        Path wider = lake.write("in/b.csv", "code,tax\n2,0.5\n");
+        assertThat(run("in/b.csv").exits(0).out()).contains("The feed grew:", "new column: p.tax");
+        if (gone) {
+            Files.delete(wider);
+        }
+        lake.write("out/feeds/p.yaml", TEXT + "evolve: columns\n");
+
+        assertThat(sluice("replay", "--feed", "p", "--out", lake.out()).exits(0).out())
+                .contains("Earlier rows replaced: 2")
+                .doesNotContain("The feed grew");
+    }
 }

@@ -151,8 +151,8 @@ public final class EngineSpi {
 
     /** The result of a run that has a receipt and no tables. */
     public static FileResult result(Receipt receipt, String receiptAddress, boolean unchanged) {
-        return FileResult.of(
-                new FileResult.Published(new FileReceipt(receipt), receiptAddress, unchanged, List.of(), null));
+        return FileResult.of(new FileResult.Published(
+                new FileReceipt(receipt), receiptAddress, unchanged, List.of(), List.of(), null));
     }
 
     public static Receipt receipt(FileReceipt receipt) {

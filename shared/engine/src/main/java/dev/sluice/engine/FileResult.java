@@ -1,5 +1,6 @@
 package dev.sluice.engine;
 
+import dev.sluice.core.schema.Change;
 import dev.sluice.core.store.Store;
 import dev.sluice.engine.fault.DismissedException;
 import dev.sluice.engine.fault.Phrases;
@@ -44,6 +45,7 @@ public final class FileResult {
             String receiptAddress,
             boolean unchanged,
             List<Reject> firstRejects,
+            List<Change> growth,
             @Nullable CompiledFeed feed) {}
 
     private FileResult(String source, @Nullable Published published, @Nullable Throwable error) {
@@ -62,6 +64,7 @@ public final class FileResult {
                 lake.address(extraction.receiptKey()),
                 extraction.unchanged(),
                 extraction.firstRejects(),
+                extraction.growth(),
                 extraction.feed()));
     }
 
@@ -121,6 +124,13 @@ public final class FileResult {
                         .map(reject -> new RejectedRow(
                                 reject.table(), reject.line(), reject.column(), reject.code(), reject.message()))
                         .toList();
+    }
+
+    /** How this run made the feed grow, as sentences. The receipt also has what earlier runs of the file added. */
+    public List<String> growth() {
+        return published == null
+                ? List.of()
+                : published.growth.stream().map(Change::sentence).toList();
     }
 
     /** The tables that the file was published with; empty if it was not, or was split into messages. */

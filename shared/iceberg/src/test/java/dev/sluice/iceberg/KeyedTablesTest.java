@@ -8,8 +8,11 @@ import dev.sluice.engine.Inputs;
 import dev.sluice.tests.support.IcebergLake;
 import dev.sluice.tests.support.Sql;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -17,6 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code TABLE_current} where rows are written out of order or moved: in fan-out and in compaction. */
@@ -51,6 +55,28 @@ class KeyedTablesTest {
 
         assertThat(query("select id, v, n from feed_current order by id"))
                 .containsExactly("0|29998|10", "1|29999|10", "2|2|9");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "parquet, 'key: [id]', feed_current",
+        "iceberg, 'key: [id]', feed_current",
+        "parquet, 'delivery: snapshot', feed",
+        "iceberg, 'delivery: snapshot', feed"
+    })
+    void filesThatAreGoneGoByTheirTimeOnceTheFeedOrdersThem(String format, String setting, String view)
+            throws IOException {
+        String feed = "output: {format: " + format + "}\n";
+        lake.feed(feed);
+        for (int day : List.of(2, 1)) {
+            Path file = lake.write(day + ".csv", "id,day\n1," + day + "\n");
+            Files.setLastModifiedTime(file, FileTime.from(Instant.parse("2025-01-0" + day + "T00:00:00Z")));
+            lake.runAll();
+            Files.delete(file);
+        }
+        lake.replay(feed + setting);
+
+        assertThat(query("select day from " + view)).containsExactly("2");
     }
 
     @Test

@@ -37,7 +37,7 @@ public final class DatabaseLoader {
     public LoadReport load(FeedRef feed, LoadTarget target) throws IOException {
         Feed found = EngineSpi.feed(lake, feed);
         LoadSpec settings = overridden(Objects.requireNonNullElse(found.spec().load(), LoadSpec.NONE), target);
-        Replicator.check(EngineSpi.store(lake), found.name());
+        Replicator.check(EngineSpi.store(lake), found.name(), settings);
         try (Database database = Database.open(target.url(), failures.logins().of(target.url(), target.secret()))) {
             DatabaseSchema schema = DatabaseSchema.open(database, Objects.requireNonNullElse(settings.schema(), ""));
             Replicator.Result result = new Replicator(schema, settings, EngineSpi.showsHiddenValues(lake, feed))

@@ -2,6 +2,7 @@ package dev.sluice.tests.staging;
 
 import static dev.sluice.tests.support.CommandRun.sluice;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -161,6 +162,12 @@ class LoadTablesTest {
 
         assertThat(lake.load().exits(2).err()).contains("exists", "--adopt");
         assertThat(lake.rows("select * from SHOP")).containsExactly("7|own");
+        lake.load("--schema", "elsewhere", "--table", "shops=x").exits(2);
+        assertThatThrownBy(() -> lake.rows("select * from \"sluice_tables\"")).hasStackTraceContaining("sluice_tables");
+        assertThatThrownBy(() -> lake.rows("select * from \"sluice_sources\""))
+                .hasStackTraceContaining("sluice_sources");
+        assertThat(lake.rows("select lower(SCHEMA_NAME) from INFORMATION_SCHEMA.SCHEMATA"))
+                .doesNotContain("elsewhere");
 
         lake.load("--adopt").exits(0);
         lake.publish("b.csv", "id,name\n2,too long\n");
@@ -179,7 +186,8 @@ class LoadTablesTest {
         for (String damage : List.of(
                 "drop table \"line\"",
                 "alter table \"order\" drop column \"customer\"",
-                "delete from \"sluice_sources\"")) {
+                "delete from \"sluice_sources\"",
+                "drop table \"sluice_sources\"")) {
             lake.sql(damage);
             lake.load().exits(0);
             assertThat(lake.lines()).as(damage).containsExactly("Ann|a", "Ann|b");

@@ -19,6 +19,7 @@ public interface Source extends SourceIdentity {
     Map<String, String> metadata();
 
     /** When the file was last written. One that has no such time, like standard input, counts as new. */
+    @Override
     default Instant modifiedAt() {
         return Instant.now();
     }

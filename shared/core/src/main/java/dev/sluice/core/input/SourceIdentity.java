@@ -22,6 +22,11 @@ public interface SourceIdentity {
         return null;
     }
 
+    /** When this version was written. Null unless it is a file's. */
+    default @Nullable Instant modifiedAt() {
+        return null;
+    }
+
     default long size() {
         return 0;
     }

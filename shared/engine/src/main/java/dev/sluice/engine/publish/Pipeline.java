@@ -27,11 +27,13 @@ public final class Pipeline {
      *
      * @param unchanged it was published before, and this run wrote nothing
      * @param firstRejects the first few rejects, if this run prepared the results
+     * @param growth what this run added to the feed's schema
      * @param widened this run recorded a wider type for a column of the feed
      */
-    public record Published(Receipt receipt, boolean unchanged, List<Reject> firstRejects, boolean widened) {
+    public record Published(
+            Receipt receipt, boolean unchanged, List<Reject> firstRejects, List<Change> growth, boolean widened) {
         Published(Receipt receipt, boolean unchanged) {
-            this(receipt, unchanged, List.of(), false);
+            this(receipt, unchanged, List.of(), unchanged ? List.of() : receipt.changes(), false);
         }
 
         /** Whether other sources may have narrower types. A redelivery says so again, in case their rebuilding was cut short. */
@@ -113,7 +115,10 @@ public final class Pipeline {
         } finally {
             transaction.announce(listener, false);
         }
+        List<Change> growth = receipt.changes().stream()
+                .filter(change -> replaced == null || !replaced.changes().contains(change))
+                .toList();
         return Optional.of(
-                new Published(receipt, false, prepared.get().staged().firstRejects(), transaction.widened()));
+                new Published(receipt, false, prepared.get().staged().firstRejects(), growth, transaction.widened()));
     }
 }

@@ -99,7 +99,7 @@ final class IcebergRows {
             merged = Installed.PROVIDER
                     .orElseThrow(() -> new BadFeedException("the rows of " + receipt.source()
                             + " have been compacted, and this program lacks the module sluice-iceberg, which finds them."
-                            + " Use the sluice command, or add the module"))
+                            + " Use the sluice command ('sluice replay' finishes a rebuild), or add the module"))
                     .open(lake);
         }
         return merged;

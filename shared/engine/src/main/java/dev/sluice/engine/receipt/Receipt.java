@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * The record of what is published for one source.
  *
  * @param versionId the inbox's name for the version, if it keeps old ones
+ * @param lastModified the file's modification time when it was read; null for a staged load and a receipt of format 1
  * @param fingerprint a hash of the feed, its schemas and its pinned inference
  * @param commit the id of the commit record that this receipt completes
  * @param partition the value of each partition column
@@ -49,6 +50,7 @@ public record Receipt(
         String source,
         String version,
         @Nullable String versionId,
+        @Nullable String lastModified,
         String feed,
         String fingerprint,
         String commit,
@@ -113,6 +115,7 @@ public record Receipt(
                 source.address(),
                 source.version(),
                 source.versionId(),
+                Objects.toString(source.modifiedAt(), null),
                 dataset.feed(),
                 dataset.fingerprint(),
                 attempt.id(),
@@ -192,7 +195,7 @@ public record Receipt(
 
     /** When the source was last modified. A receipt that does not say gives the time of its run. */
     public Instant modifiedAt() {
-        return Instant.parse(order == null ? startedAt : order.modifiedAt());
+        return Instant.parse(order == null ? Objects.requireNonNullElse(lastModified, startedAt) : order.modifiedAt());
     }
 
     /** This receipt with its place among the feed's files, and with the rows of older snapshots counted as replaced. */

@@ -1,5 +1,6 @@
 package dev.sluice.engine.run;
 
+import dev.sluice.core.schema.Change;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
 import dev.sluice.engine.lake.Keyspace;
@@ -15,6 +16,7 @@ import java.util.List;
  *
  * @param unchanged this version was already published with this feed, so nothing was written
  * @param firstRejects the first few of this run's rejects
+ * @param growth what this run added to the feed's schema
  * @param outdatesOthers it has widened a type, so the feed's other sources need rebuilding
  */
 public record ExtractionResult(
@@ -23,6 +25,7 @@ public record ExtractionResult(
         CompiledFeed feed,
         boolean unchanged,
         List<Reject> firstRejects,
+        List<Change> growth,
         boolean outdatesOthers) {
     public ExtractionResult(Pipeline.Published published, Keyspace keys, CompiledFeed feed) {
         this(
@@ -31,6 +34,7 @@ public record ExtractionResult(
                 feed,
                 published.unchanged(),
                 published.firstRejects(),
+                published.growth(),
                 published.outdatesOthers());
     }
 
@@ -39,7 +43,7 @@ public record ExtractionResult(
         return VersionedJson.read(lake, receiptKey, Receipt.class)
                 .map(VersionedJson.Tagged::value)
                 .filter(Receipt::isSuperseded)
-                .map(now -> new ExtractionResult(now, receiptKey, feed, unchanged, List.of(), outdatesOthers))
+                .map(now -> new ExtractionResult(now, receiptKey, feed, unchanged, List.of(), growth, outdatesOthers))
                 .orElse(this);
     }
 }

@@ -28,6 +28,7 @@ import dev.sluice.engine.write.RowProducer;
 import dev.sluice.engine.write.StagedResult;
 import dev.sluice.engine.write.StagingWriter;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +49,8 @@ final class FromResultsTask implements PublishTask {
     private Receipt ordered;
 
     private record PublishedVersion(
-            String address, String version, @Nullable String versionId, long size) implements SourceIdentity {}
+            String address, String version, @Nullable String versionId, long size, Instant modifiedAt)
+            implements SourceIdentity {}
 
     FromResultsTask(
             Extractor extractor,
@@ -93,7 +95,8 @@ final class FromResultsTask implements PublishTask {
 
     @Override
     public SourceIdentity source() {
-        return new PublishedVersion(earlier.source(), earlier.version(), earlier.versionId(), earlier.bytesRead());
+        return new PublishedVersion(
+                earlier.source(), earlier.version(), earlier.versionId(), earlier.bytesRead(), earlier.modifiedAt());
     }
 
     @Override

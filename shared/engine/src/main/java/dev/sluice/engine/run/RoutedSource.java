@@ -8,6 +8,7 @@ import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.SourceTransaction;
 import dev.sluice.engine.receipt.Receipt;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,11 @@ public record RoutedSource(Source source, boolean appended, Keyspace keys) imple
     @Override
     public @Nullable String versionId() {
         return source.versionId();
+    }
+
+    @Override
+    public Instant modifiedAt() {
+        return source.modifiedAt();
     }
 
     @Override

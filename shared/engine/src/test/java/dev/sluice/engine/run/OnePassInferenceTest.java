@@ -188,7 +188,9 @@ class OnePassInferenceTest {
                     .extract(StoredSource.ofFile(file), lake.feed(yaml), Progress.NONE)
                     .receipt();
 
-            published.put("receipt", JsonYaml.json(receipt).replaceAll("\"(commit|startedAt|millis)\":[^,]*", ""));
+            published.put(
+                    "receipt",
+                    JsonYaml.json(receipt).replaceAll("\"(commit|lastModified|startedAt|millis)\":[^,]*", ""));
             try (Stream<Path> left = Files.walk(lake.out())) {
                 published.put("files", "" + left.filter(Files::isRegularFile).count());
             }

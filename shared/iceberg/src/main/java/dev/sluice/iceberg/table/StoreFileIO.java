@@ -35,7 +35,7 @@ public final class StoreFileIO implements FileIO {
             throw new UncheckedIOException(
                     new IOException(
                             address + " is not in " + root
-                                    + ". An Iceberg table names its files by their full addresses, so move the lake back to where it was written"));
+                                    + ". An Iceberg table names its files by their full addresses, so use the path that it was written under, or move the lake back"));
         }
         return address.substring(prefix.length());
     }

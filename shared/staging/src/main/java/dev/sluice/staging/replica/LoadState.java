@@ -12,8 +12,10 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -33,6 +35,9 @@ final class LoadState {
     private final String feed;
     private final long feedId;
 
+    /** Which of the two tables exist. They are created only once a load is accepted, and until then count as empty. */
+    private final Set<String> present = new HashSet<>();
+
     /**
      * The {@link SourceState#tag} and {@link SourceState#revision} that were loaded.
      *
@@ -40,10 +45,16 @@ final class LoadState {
      */
     record Loaded(String tag, String revision, String series) {}
 
-    LoadState(DatabaseSchema schema, String feed) {
+    /** {@code existing} has the names of the schema's tables. */
+    LoadState(DatabaseSchema schema, String feed, Collection<String> existing) {
+        OWN_TABLES.stream().filter(existing::contains).forEach(present::add);
         this.schema = schema;
         this.feed = feed;
         feedId = DatabaseSchema.number(feed);
+    }
+
+    boolean isCreated() {
+        return present.containsAll(OWN_TABLES);
     }
 
     void createIfMissing(List<String> existing) throws SQLException {
@@ -53,6 +64,7 @@ final class LoadState {
         if (!existing.contains(SOURCES)) {
             create(SOURCES, SOURCE_ID, "feed", "source", "source_key", "tag", "revision", "series");
         }
+        present.addAll(OWN_TABLES);
     }
 
     private void create(String table, String key, String... texts) throws SQLException {
@@ -68,7 +80,7 @@ final class LoadState {
     /** By the table's name in the lake. */
     Map<String, TableMapping> tables() throws SQLException, IOException {
         Map<String, TableMapping> tables = new HashMap<>();
-        for (List<String> row : schema.select(TABLES, List.of("definition"), FEED_ID, feedId)) {
+        for (List<String> row : select(TABLES, "definition")) {
             TableMapping table =
                     VersionedJson.parse(TABLES, new Blob(row.get(0).getBytes(UTF_8), ""), TableMapping.class);
             tables.put(table.lakeName(), table);
@@ -88,7 +100,7 @@ final class LoadState {
     void disown(Collection<String> names) throws SQLException, IOException {
         for (List<String> row : schema.select(TABLES, List.of("table_name", "feed"))) {
             if (DatabaseSchema.find(row.get(0), names).isPresent()) {
-                LoadState owner = new LoadState(schema, row.get(1));
+                LoadState owner = new LoadState(schema, row.get(1), present);
                 owner.invalidateSources();
                 for (TableMapping table : owner.tables().values()) {
                     if (table.name().equals(row.get(0))) {
@@ -118,14 +130,21 @@ final class LoadState {
     /** By the source's key. */
     Map<String, Loaded> sources() throws SQLException {
         Map<String, Loaded> sources = new HashMap<>();
-        schema.select(SOURCES, List.of("source_key", "tag", "revision", "series"), FEED_ID, feedId)
+        select(SOURCES, "source_key", "tag", "revision", "series")
                 .forEach(row -> sources.put(row.get(0), new Loaded(row.get(1), row.get(2), row.get(3))));
         return sources;
     }
 
     /** Makes every source count as changed, until it has been loaded again. */
     void invalidateSources() throws SQLException {
-        schema.clear(SOURCES, List.of("tag", "revision"), FEED_ID, feedId);
+        if (present.contains(SOURCES)) {
+            schema.clear(SOURCES, List.of("tag", "revision"), FEED_ID, feedId);
+        }
+    }
+
+    /** Some columns of this feed's rows. */
+    private List<List<String>> select(String table, String... columns) throws SQLException {
+        return present.contains(table) ? schema.select(table, List.of(columns), FEED_ID, feedId) : List.of();
     }
 
     void record(SqlTransaction transaction, List<SourceState> sources) throws SQLException {

@@ -46,19 +46,23 @@ final class ReplicaTables {
         settings.tables().forEach((table, name) -> chosenNames.put(feed.tableOf(table), name));
     }
 
-    /** Brings the tables up to date. It may invalidate the loaded sources, so it comes before those are read. */
-    void prepare() throws SQLException, IOException {
+    /** Refuses a name for a table that the feed does not have. */
+    static void checkChosenNames(LakeFeed feed, LoadSpec settings) {
         for (String table : settings.tables().keySet()) {
             if (!feed.tables().containsKey(feed.tableOf(table))) {
                 throw new BadFeedException("feed " + feed.name() + " has no table " + table + ". "
                         + Suggestions.forWord(table, List.copyOf(feed.tables().keySet())));
             }
         }
-        List<String> existing = schema.locked(SCHEMA_LOCK, () -> {
-            List<String> tables = schema.tables();
-            state.createIfMissing(tables);
-            return tables;
-        });
+    }
+
+    /** The names of the schema's tables, at a moment when no other load is creating one. */
+    static List<String> existing(DatabaseSchema schema) throws SQLException, IOException {
+        return schema.locked(SCHEMA_LOCK, schema::tables);
+    }
+
+    /** Brings the tables up to date. It may invalidate the loaded sources, so it comes before those are read. */
+    void prepare(List<String> existing) throws SQLException, IOException {
         List<TableMapping> lost = new ArrayList<>();
         for (TableMapping table : state.tables().values()) {
             if (isStillThere(table, existing)) {
@@ -74,7 +78,9 @@ final class ReplicaTables {
         for (TableMapping table : lost) {
             state.forget(table);
         }
-        ensure(feed.tables().size() <= MOST_TABLES_AT_ONCE ? feed.tables().keySet() : List.of());
+        if (feed.tables().size() <= MOST_TABLES_AT_ONCE) {
+            ensure(feed.tables().keySet());
+        }
         for (TableMapping table : List.copyOf(mappings.values())) {
             migrate(table);
         }
@@ -105,7 +111,7 @@ final class ReplicaTables {
                 .filter(table -> feed.tables().containsKey(table) && !mappings.containsKey(table))
                 .distinct()
                 .toList();
-        if (missing.isEmpty()) {
+        if (missing.isEmpty() && state.isCreated()) {
             return;
         }
         schema.locked(SCHEMA_LOCK, () -> {
@@ -116,6 +122,7 @@ final class ReplicaTables {
             for (String table : missing) {
                 claimed.add(claim(table, schema.take(chosenNames.getOrDefault(table, table), names), existing));
             }
+            state.createIfMissing(existing);
             state.disown(claimed.stream()
                     .filter(table -> !table.adopted())
                     .map(TableMapping::name)

@@ -67,8 +67,8 @@ public final class Replicator {
     }
 
     /** Throws if the feed cannot be loaded now. It lets a caller refuse before it creates anything in the database. */
-    public static void check(Store lake, String name) throws IOException {
-        LakeFeed.open(lake, name);
+    public static void check(Store lake, String name, LoadSpec settings) throws IOException {
+        ReplicaTables.checkChosenNames(LakeFeed.open(lake, name), settings);
     }
 
     /** The lake is read only under the feed's lock, so a load that waited never brings back older rows. */
@@ -88,9 +88,10 @@ public final class Replicator {
     }
 
     private void pass(LakeFeed feed) throws SQLException, IOException {
-        LoadState state = new LoadState(schema, feed.name());
+        List<String> existing = ReplicaTables.existing(schema);
+        LoadState state = new LoadState(schema, feed.name(), existing);
         ReplicaTables tables = new ReplicaTables(schema, state, feed, settings, changes::add);
-        tables.prepare();
+        tables.prepare(existing);
         SourceSwap swap = new SourceSwap(feed, schema, tables, state);
         Map<String, LoadState.Loaded> held = state.sources();
         Map<String, String> tags = feed.tags();
@@ -153,6 +154,9 @@ public final class Replicator {
 
     /** A unit is a source, or several that must change together. Small units share a transaction. */
     private void load(List<List<SourceState>> units, SourceSwap swap) throws SQLException, IOException {
+        if (units.isEmpty()) {
+            return;
+        }
         swap.tables()
                 .ensure(sourcesOf(units).stream()
                         .flatMap(source -> source.tablesWithRows().keySet().stream())
