@@ -36,6 +36,8 @@ final class OddRowFilter implements RowFilter {
     private final Set<String> dataSorts = new HashSet<>();
 
     private final List<Kind> dataKinds = new ArrayList<>();
+    /** Whether the head has a total in a complete row. */
+    private boolean hasMargins;
 
     // The few columns that are looked at in every row: ones that are seldom blank, seldom words, and may hold a label.
     private final int[] filled;
@@ -56,8 +58,11 @@ final class OddRowFilter implements RowFilter {
         for (Verdict verdict : head) {
             OddRow odd = Objects.requireNonNull(table.odd(verdict.row(), false));
             if (verdict.action() != Verdict.Action.WRITE) {
+                hasMargins |= odd.kind() == Kind.MARGIN;
                 labelled.add(odd.hasSumWord() ? odd.column() : 0);
-            } else if (!odd.hasSumWord() || (dataSorts.add(odd.sort()) && odd.kind() == Kind.MARGIN)) {
+            } else if (odd.hasSumWord()) {
+                dataSorts.add(odd.sort());
+            } else {
                 dataKinds.add(odd.kind());
             }
         }
@@ -82,10 +87,13 @@ final class OddRowFilter implements RowFilter {
 
     /** Whether a row is odd, and the head has not shown that such rows are data. */
     private boolean isOpen(@Nullable OddRow odd) {
-        return odd != null
-                && !dataSorts.contains(odd.sort())
-                && (Collections.frequency(dataKinds, odd.kind()) < HABIT
-                        || (odd.kind() == Kind.LABEL && odd.hasSumWord()));
+        if (odd == null || dataSorts.contains(odd.sort())) {
+            return false;
+        } else if (odd.kind() == Kind.MARGIN && odd.label().contains(" ")) {
+            // Each held row ends a piece, which names such as "All Saints" would do throughout a long file.
+            return hasMargins;
+        }
+        return odd.hasSumWord() || Collections.frequency(dataKinds, odd.kind()) < HABIT;
     }
 
     static RowFilter of(LayoutDraft draft, boolean inferring) throws IOException {

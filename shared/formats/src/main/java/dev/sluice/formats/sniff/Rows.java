@@ -89,9 +89,9 @@ final class Rows extends AbstractList<FlatRow> {
 
     /** The width that accounts for the most fields, leaving aside a freak row. */
     int usualWidth() {
-        Map<Integer, Integer> counts = where(row -> row.width() > 1).tally(FlatRow::width);
-        return counts.keySet().stream()
-                .max(Comparator.comparingInt(width -> counts.get(width) == 1 ? 1 : width * counts.get(width)))
+        return where(row -> row.width() > 1).tally(FlatRow::width).entrySet().stream()
+                .max(Comparator.comparingInt(count -> count.getValue() == 1 ? 1 : count.getKey() * count.getValue()))
+                .map(Map.Entry::getKey)
                 .orElse(1);
     }
 }
