@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -211,6 +212,27 @@ class RebuildFromResultsTest {
         assertThat(rows("gone", "tables")).singleElement().asString().startsWith("2025-02-01|5000000000|");
         assertThat(lake("gone").unfinishedRebuild("in").orElseThrow().outdated())
                 .containsExactly(result.source());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                                                   | bill: {name: ship}, ship: {name: bill} | ship
+            bill: {name: ship}, ship: {name: bill} | in: {name: orders}                     | bill
+            bill: {name: x}                        | bill: {name: y}                        | y
+            bill: {name: x}                        | ship: {name: x}                        | bill
+            ship: {name: x}                        | ship: {drop: true}, bill: {name: x}    | x
+            """)
+    void rowsFollowTheirTableThroughAnyRenaming(String before, String after, String billTable) throws IOException {
+        assertSameAsFromFile(
+                "{json: {}, tables: {" + Objects.toString(before, "") + "}}",
+                "{json: {}, tables: {" + after + "}}",
+                "a.jsonl",
+                "{\"id\": 1, \"bill\": [{\"city\": \"Bonn\"}], \"ship\": [{\"city\": \"Suhl\"}]}\n");
+
+        assertThat(rows("gone", "tables/in/" + billTable))
+                .singleElement()
+                .asString()
+                .startsWith("Bonn|");
     }
 
     @Test

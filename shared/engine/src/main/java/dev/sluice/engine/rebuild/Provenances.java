@@ -3,6 +3,8 @@ package dev.sluice.engine.rebuild;
 import dev.sluice.core.convert.RowLayout;
 import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.feed.OutputSpec;
+import dev.sluice.core.feed.TableSpec;
+import dev.sluice.core.plan.Names;
 import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.schema.Field;
 import dev.sluice.engine.digest.ContentDigest;
@@ -14,6 +16,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +37,7 @@ public final class Provenances {
         List<RowLayout> layouts = staged.layouts().stream()
                 .filter(layout -> staged.hasRejects() || !layout.spellings().isEmpty())
                 .toList();
-        return new Provenance(columns, dropped(feed), layouts, masks(feed));
+        return new Provenance(columns, dropped(feed), layouts, masks(feed), renamed(feed));
     }
 
     /** That of objects which today's feed is still writing, with the layouts that the source had before. */
@@ -44,12 +48,42 @@ public final class Provenances {
                         table.name(),
                         ColumnSignature.encode(FeedColumn.of(feed.feed().spec(), table))));
         Provenance before = earlier.provenance();
-        return new Provenance(columns, dropped(feed), before == null ? List.of() : before.layouts(), masks(feed));
+        return new Provenance(
+                columns, dropped(feed), before == null ? List.of() : before.layouts(), masks(feed), renamed(feed));
     }
 
     /** Whether today's feed masks or drops a column that a result has in clear. */
     public static boolean hidesMore(Receipt receipt, CompiledFeed feed) {
         return masksMore(receipt, feed) || dropsMore(receipt, feed);
+    }
+
+    private static Map<String, String> renamed(CompiledFeed feed) {
+        FeedSpec spec = feed.feed().spec();
+        Map<String, String> renamed = new TreeMap<>();
+        spec.tables().forEach((original, table) -> {
+            if (table.name() != null && !table.drop()) {
+                renamed.put(table.name(), Names.styled(spec, original));
+            }
+        });
+        return renamed;
+    }
+
+    /** Today's name for a table of a result, which may have had any name then. Empty if the feed now drops it. */
+    public static Optional<String> todaysName(Receipt receipt, String table, CompiledFeed feed) {
+        FeedSpec spec = feed.feed().spec();
+        Provenance provenance = receipt.provenance();
+        String original = provenance == null ? table : provenance.originalName(table);
+        // Format 1 did not record renamings, so there a table of the same name is taken to be the same.
+        if (feed.tables().stream().anyMatch(today -> today.name().equals(table))
+                && (provenance == null || original.equals(renamed(feed).getOrDefault(table, table)))) {
+            return Optional.of(table);
+        }
+        TableSpec settings = spec.tables().entrySet().stream()
+                .filter(entry -> Names.styled(spec, entry.getKey()).equals(original))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(spec.table(original));
+        return settings.drop() ? Optional.empty() : Optional.of(Objects.requireNonNullElse(settings.name(), original));
     }
 
     private static Map<String, Map<String, String>> masks(CompiledFeed feed) {
@@ -118,6 +152,7 @@ public final class Provenances {
                 feed.tables().stream().collect(Collectors.toMap(TablePlan::name, table -> table));
         return provenance.columns().entrySet().stream()
                 .allMatch(stored -> tables.containsKey(stored.getKey())
+                        && todaysName(receipt, stored.getKey(), feed).equals(Optional.of(stored.getKey()))
                         && fits(
                                 stored.getValue(),
                                 FeedColumn.of(feed.feed().spec(), tables.get(stored.getKey())),

@@ -6,7 +6,6 @@ import dev.sluice.core.convert.Counters;
 import dev.sluice.core.convert.Decision;
 import dev.sluice.core.convert.RowScreen;
 import dev.sluice.core.convert.SkippedLine;
-import dev.sluice.core.feed.TableSpec;
 import dev.sluice.core.plan.Names;
 import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.store.Store;
@@ -20,7 +19,6 @@ import dev.sluice.engine.resolve.CompiledFeed;
 import dev.sluice.engine.write.RowProducer;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -120,13 +118,16 @@ public final class ResultConverter implements RowProducer {
 
     /** The index of the table that takes a stored one's rows, or -1 if the feed drops it. */
     private int todaysTable(String stored) {
-        List<String> names = feed.tables().stream().map(TablePlan::name).toList();
-        TableSpec settings = feed.feed().spec().table(stored);
-        int index = names.indexOf(Objects.requireNonNullElse(settings.name(), stored));
-        boolean namesParents = feed.tables().stream()
-                .anyMatch(table -> table.draft().parents().size() > 1
-                        && table.draft().parents().contains(settings.name()));
-        if (index < 0 && !settings.drop()) {
+        String name = Provenances.todaysName(receipt, stored, feed).orElse(null);
+        if (name == null) {
+            return -1;
+        }
+        int index = feed.tables().stream().map(TablePlan::name).toList().indexOf(name);
+        boolean namesParents = !name.equals(stored)
+                && feed.tables().stream()
+                        .anyMatch(table -> table.draft().parents().size() > 1
+                                && table.draft().parents().contains(name));
+        if (index < 0) {
             throw inexact("its table " + stored + " has no place in the feed");
         } else if (namesParents) {
             throw inexact("table " + stored + " is renamed, and other rows have its name in " + Names.PARENT_TABLE);

@@ -12,18 +12,26 @@ import org.jspecify.annotations.Nullable;
  * @param dropped the source's names for the columns that the feed dropped
  * @param layouts those of its flat files, if it has rejects or is spelled another way than the feed says
  * @param masks by table, how each masked column was masked. Null if none was
+ * @param renamed for each table that the feed renamed, the name that it would otherwise have. Null if there was none
  */
 public record Provenance(
         Map<String, String> columns,
         List<String> dropped,
         List<RowLayout> layouts,
-        @Nullable Map<String, Map<String, String>> masks) {
+        @Nullable Map<String, Map<String, String>> masks,
+        @Nullable Map<String, String> renamed) {
     public Provenance {
         masks = masks == null || masks.isEmpty() ? null : masks;
+        renamed = renamed == null || renamed.isEmpty() ? null : renamed;
     }
 
     public Provenance with(List<RowLayout> newLayouts) {
-        return new Provenance(columns, dropped, newLayouts, masks);
+        return new Provenance(columns, dropped, newLayouts, masks, renamed);
+    }
+
+    /** The name that a table has from its source, by which it is known in every version of the feed. */
+    public String originalName(String table) {
+        return renamed == null ? table : renamed.getOrDefault(table, table);
     }
 
     /** How each masked column of a table was masked, by its name. */

@@ -75,8 +75,7 @@ public final class SourceRepairs {
                 Provenances.hidesMore(earlier, feed) ? RejectBuffer.tablesOf(feed, earlier) : null;
         for (Repair old : stored.repairs()) {
             String madeFor = sameContent && old.version().equals(earlier.version()) ? version : old.version();
-            String table = Objects.requireNonNullElse(
-                    feed.feed().spec().table(old.table()).name(), old.table());
+            String table = Provenances.todaysName(earlier, old.table(), feed).orElse(old.table());
             Repair repair = old.with(madeFor, table, old.state());
             repairs.add(redacting == null ? repair : RepairRedaction.of(repair, redacting.get(table)));
         }

@@ -110,8 +110,8 @@ public record RepairRun(Extractor extractor, Feed feed) {
 
     /** A receipt of format 1 does not say how its file's lines are laid out. The file's head does, if that is still there. */
     private Receipt withLayouts(Receipt receipt, CompiledFeed compiled) throws IOException {
-        Provenance known =
-                Objects.requireNonNullElse(receipt.provenance(), new Provenance(Map.of(), List.of(), List.of(), null));
+        Provenance known = Objects.requireNonNullElse(
+                receipt.provenance(), new Provenance(Map.of(), List.of(), List.of(), null, null));
         boolean lacksLayouts = known.layouts().isEmpty()
                 && compiled.tables().stream().anyMatch(table -> table.draft().rawRows());
         Optional<Source> source = lacksLayouts ? publishedVersion(receipt) : Optional.empty();
