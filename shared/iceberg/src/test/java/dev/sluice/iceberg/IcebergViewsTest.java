@@ -14,6 +14,8 @@ import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** DuckDB's views of Iceberg tables. */
 class IcebergViewsTest {
@@ -88,6 +90,25 @@ class IcebergViewsTest {
         lake.replay(dated.formatted("dd/MM/yyyy"));
         createViews();
         assertThat(Sql.rows("select day from feed order by 1")).containsExactly("2025-02-01", "2025-04-03");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"parquet, iceberg", "iceberg, parquet"})
+    void aConversionThatLeftEverySourceBehindDoesNotPassForAnEmptyTable(String from, String to) throws IOException {
+        String feed = "{output: {format: %s}, columns: [{name: day, type: %s}], delimited: {header: true}}";
+        lake.feed(feed.formatted(from, "date"));
+        lake.publish("gone.csv", "day\n2025-01-02\n");
+        Files.delete(lake.in("gone.csv"));
+        lake.lake().replay(lake.feed(feed.formatted(to, "string")));
+        createViews();
+        assertThatThrownBy(() -> Sql.rows("select count(*) from feed"))
+                .hasMessageContaining("rebuild of this feed is unfinished");
+
+        lake.retract("gone.csv");
+        lake.publish("empty.csv", "day\n");
+        lake.replay(feed.formatted(to, "string"));
+        createViews();
+        assertThat(Sql.rows("select count(*) from feed")).containsExactly("0");
     }
 
     @Test

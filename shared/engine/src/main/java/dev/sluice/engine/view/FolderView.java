@@ -63,16 +63,26 @@ record FolderView(
 
     /** A query without rows, which fails once an object matches the glob. */
     static String withoutObjects(Stream<Field> columns, String glob) {
-        return "SELECT "
-                + select(columns.map(field -> "NULL::" + type(field) + " AS " + SqlText.visibleName(field.name())))
+        return nulls(columns)
                 + "\nFROM glob(" + SqlText.string(glob)
                 + ")"
                 + "\nWHERE error(file || ' is newer than this view, which was made before the feed had rows. Create the views again with sluice describe.')";
     }
 
+    /** A query without rows, given a condition that is false unless it fails the query. */
+    static String nothing(Stream<Field> columns, String condition) {
+        return nulls(columns) + "\nWHERE " + condition;
+    }
+
+    private static String nulls(Stream<Field> columns) {
+        return "SELECT "
+                + select(columns.map(field -> "NULL::" + type(field) + " AS " + SqlText.visibleName(field.name())));
+    }
+
     String query() {
         if (pattern == null) {
-            return withoutObjects(all(), literally(folder) + (parquet ? PARQUET_OBJECTS : CSV_OBJECTS));
+            return withoutObjects(all(), literally(folder) + (parquet ? PARQUET_OBJECTS : CSV_OBJECTS)) + "\nUNION ALL "
+                    + nothing(all(), "NOT " + noUnfinishedRebuild(rebuildRecord));
         }
         String file = unusedName("_sluice_object_key");
         String objects = SqlText.string(pattern + (parquet ? PARQUET_OBJECTS : CSV_OBJECTS));

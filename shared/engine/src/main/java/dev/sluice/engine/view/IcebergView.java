@@ -21,7 +21,8 @@ record IcebergView(FeedFileList.Table files, List<Field> fields, String record, 
 
     String query() {
         if (files.objects().isEmpty()) {
-            return nothing(isOutdated());
+            return FolderView.nothing(
+                    fields.stream(), isOutdated() + "\n  OR NOT " + FolderView.noUnfinishedRebuild(rebuildRecord));
         }
         Optional<Field> missing = fields.stream()
                 .filter(field -> !files.columnIds().containsKey(field.name()))
@@ -29,7 +30,7 @@ record IcebergView(FeedFileList.Table files, List<Field> fields, String record, 
         if (missing.isPresent()) {
             String message = "The table has no column " + missing.get().name()
                     + ". Finish the rebuild with sluice replay." + AGAIN;
-            return nothing("error(" + SqlText.string(message) + ")");
+            return FolderView.nothing(fields.stream(), "error(" + SqlText.string(message) + ")");
         }
         String schema = fields.stream()
                 .map(field -> "\n  %d: {name: 'c%d', type: '%s', default_value: NULL}"
@@ -51,13 +52,6 @@ record IcebergView(FeedFileList.Table files, List<Field> fields, String record, 
 
     private int id(Field field) {
         return Objects.requireNonNull(files.columnIds().get(field.name()));
-    }
-
-    /** No rows, unless the condition fails the query. */
-    private String nothing(String condition) {
-        return fields.stream()
-                .map(field -> "NULL::" + FolderView.type(field) + " AS " + SqlText.visibleName(field.name()))
-                .collect(Collectors.joining(",\n  ", "SELECT\n  ", "\nWHERE " + condition));
     }
 
     /** False, or else an error. The glob needs a wildcard, since the record does not exist before the first batch. */
