@@ -11,6 +11,7 @@ import json_suite
 import main_suite
 import mainframe_suite
 import memory_suite
+import operations_suite
 import shapes_suite
 import variants_suite
 
@@ -20,6 +21,7 @@ SUITES = {
     "variants": (variants_suite, 500, 3),
     "shapes": (shapes_suite, 1000, 3),
     "interfaces": (interfaces_suite, 500, 3),
+    "operations": (operations_suite, 500, 1),
     "json": (json_suite, 1000, 3),
     "excel": (excel_suite, 1000, 3),
     "mainframe": (mainframe_suite, 1000, 3),
@@ -37,6 +39,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", nargs="+", default=[], help="run only the workloads with these names")
     parser.add_argument("--baseline", type=Path, help="main: the sluice launcher of another build, to time in the same rounds")
     parser.add_argument("--no-peers", dest="peers", action="store_false", help="main: time Sluice alone, and do not compare rows")
+    parser.add_argument("--database", metavar="JDBC_URL", help="operations: the PostgreSQL database to load into")
     options = parser.parse_args()
     if options.suite != "main" and (options.baseline or not options.peers):
         parser.error("--baseline and --no-peers are for the main suite")

@@ -135,4 +135,4 @@ def small_files(source: Path, count: int, length: int) -> Path:
             with (folder / f"sales-{number:05d}.csv").open("w", newline="", encoding="utf-8") as text:
                 csv.writer(text, lineterminator="\n").writerows([header, *islice(rows, length)])
 
-    return beside(source, f"small-{count}-{length}", write)
+    return beside(source, f"{source.stem}-{count}-{length}", write)

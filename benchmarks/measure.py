@@ -9,6 +9,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -81,6 +82,15 @@ def sluice(source: Path, feed: Path | None, *options: str, name: str = "sluice",
     out = WORK / "out" / name
     command = [*program, "run", source, "--out", out, *(["--feed", feed] if feed else []), *options]
     return process(command, source, out, {"JAVA_OPTS": java_options} if java_options else None, statuses=(0, 3))
+
+
+@cache
+def api_call() -> list:
+    """The command that starts ApiCall.java, in a JVM with none of the launcher's flags."""
+    built = HERE.parent / "cli/target"
+    path = os.pathsep.join(map(str, [WORK / "classes", built / "lib/*", built / "sluice.jar"]))
+    subprocess.run([JAVA + "c", "-proc:none", "-cp", path, "-d", WORK / "classes", HERE / "ApiCall.java"], check=True)
+    return [JAVA, "-cp", path, "ApiCall"]
 
 
 def peer(name: str, source: Path, variant: str = "plain") -> Run:

@@ -24,8 +24,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Times files through the packaged function and S3, and through the command on local files. It is no test:
- * {@code benchmarks/run interfaces} runs it, with a list of workloads that has a name, a file and any feed on each line.
+ * Times files through the packaged function and S3, and through the command and the Java API on local files. It is no test:
+ * {@code benchmarks/run interfaces} runs it. It gives a list of workloads that has a name, a file and any feed on each line, and
+ * the words that start its program for the API.
  */
 class InterfacesBenchmark {
     private static final int RUNS = Integer.getInteger("runs", 3);
@@ -50,7 +51,8 @@ class InterfacesBenchmark {
         // The launcher first archives the classes of a new build, which is no part of a run.
         assertThat(new ProcessBuilder("./sluice", "--version").start().waitFor())
                 .isZero();
-        System.out.println("| Variant | Command: wall s | CPU s | Cold function: wall s | CPU s | CPU / command's"
+        System.out.println("| Variant | Command: wall s | CPU s | Java API: wall s | CPU s | CPU / command's"
+                + " | Cold function: wall s | CPU s | CPU / command's"
                 + " | Warm function: wall s | CPU s | CPU / command's |");
         for (String line : Files.readAllLines(Path.of(System.getProperty("workloads")))) {
             String[] words = line.split("\t");
@@ -67,18 +69,21 @@ class InterfacesBenchmark {
         List<Timing> cold = new ArrayList<>();
         List<Timing> warm = new ArrayList<>();
         List<Timing> commands = new ArrayList<>();
+        List<Timing> calls = new ArrayList<>();
         for (int run = 0; run < RUNS; run++) {
             List<Timing> timings = throughFunction(workload, event, invocations);
             cold.add(timings.get(0));
             warm.addAll(timings.subList(1, invocations));
             commands.add(throughCommand(workload));
+            calls.add(throughApi(workload));
         }
         Timing command = median(commands);
         System.out.printf(
-                "| %s | %.2f | %.2f | %s | %s |%n",
+                "| %s | %.2f | %.2f | %s | %s | %s |%n",
                 workload.name,
                 command.wall,
                 command.cpu,
+                median(calls).beside(command),
                 median(cold).beside(command),
                 median(warm).beside(command));
         empty(S3Store.of(bucket, ""), "");
@@ -147,13 +152,27 @@ class InterfacesBenchmark {
     }
 
     private Timing throughCommand(Workload workload) throws IOException, InterruptedException {
-        List<String> words = new ArrayList<>(List.of(
-                "bash",
-                "-c",
-                "rm -rf \"$0\"; TIMEFORMAT='%R %U %S'; time ./sluice run --out \"$0\" \"$@\" >/dev/null 2>&1",
-                out.resolve("out").toString(),
-                workload.file.toString()));
+        List<String> words = new ArrayList<>(List.of("./sluice", "run", "--out=" + lake(), workload.file.toString()));
         workload.feed.forEach(feed -> words.add("--feed=" + feed));
+        return time(words);
+    }
+
+    private Timing throughApi(Workload workload) throws IOException, InterruptedException {
+        List<String> words = new ArrayList<>(Files.readAllLines(Path.of(System.getProperty("apiCall"))));
+        String feed = workload.feed.stream().map(Path::toString).findFirst().orElse("");
+        words.addAll(List.of(lake(), feed, "run", workload.file.toString()));
+        return time(words);
+    }
+
+    private String lake() {
+        return out.resolve("out").toString();
+    }
+
+    /** Times a process that writes into an empty lake. */
+    private Timing time(List<String> process) throws IOException, InterruptedException {
+        List<String> words = new ArrayList<>(
+                List.of("bash", "-c", "rm -rf \"$0\"; TIMEFORMAT='%R %U %S'; time \"$@\" >/dev/null 2>&1", lake()));
+        words.addAll(process);
         Process command = new ProcessBuilder(words).redirectErrorStream(true).start();
         String printed = new String(command.getInputStream().readAllBytes(), UTF_8);
         assertThat(command.waitFor()).as(printed).isIn(0, 3);
