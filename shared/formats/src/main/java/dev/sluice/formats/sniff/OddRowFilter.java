@@ -161,7 +161,7 @@ final class OddRowFilter implements RowFilter {
 
     @Override
     public boolean holdsAtEnd(FlatRow row) {
-        return table.odd(row, true) != null && (!inferring || table.labelsDates(row));
+        return table.odd(row, true) != null && (!inferring || table.isTrailer(row));
     }
 
     @Override

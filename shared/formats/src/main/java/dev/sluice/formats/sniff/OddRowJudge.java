@@ -146,7 +146,7 @@ final class OddRowJudge {
         if (odd.hasLabel() && values.size() < MOST_KEPT) {
             values.add(odd.sort());
         }
-        if (table.fits(odd.row()) && !table.labelsDates(odd.row())) {
+        if (table.fits(odd.row()) && !table.isTrailer(odd.row())) {
             add(odd.row());
             settled.add(verdict);
         } else {
@@ -229,7 +229,7 @@ final class OddRowJudge {
                     : footer && apart && !listed && (text || (notes && row.width() == 1));
             if (note) {
                 settled.add(Verdict.skip(row, "note", "note"));
-            } else if (!text && !(footer && (apart || table.labelsDates(row)))) {
+            } else if (!text && !(footer && (apart || table.isTrailer(row)))) {
                 lastDataLine = above;
                 settled.add(Verdict.data(row));
             } else {

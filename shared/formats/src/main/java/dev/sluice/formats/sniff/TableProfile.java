@@ -98,7 +98,7 @@ final class TableProfile {
         Kind kind = oddity(row, first, word);
         if (kind == null && atEnd && row.width() == width) {
             boolean named = !described && kind(firstUsed) == CellKind.TEXT && texts(row) == 1;
-            kind = named || !fits(row) ? Kind.LAST : null;
+            kind = named || word >= 0 || !fits(row) || isTrailer(row) ? Kind.LAST : null;
         }
         return kind == null
                 ? null
@@ -199,11 +199,20 @@ final class TableProfile {
                 && (row.filled() == width || where(i -> row.cell(i).isEmpty()).noneMatch(this::isRequired));
     }
 
-    /** Whether a row has only numbers beside a label or a count in its first column, which is one of dates. */
-    boolean labelsDates(FlatRow row) {
+    /**
+     * Whether a row has only numbers beside a label or a count, and they do not suit their columns, as in a trailer record: the first
+     * column is one of dates, or the row is incomplete and has a number in a column of text.
+     */
+    boolean isTrailer(FlatRow row) {
         CellKind first = CellKind.of(row.cell(firstUsed));
-        return kind(firstUsed) == CellKind.DATE
-                && (first == CellKind.TEXT ? texts(row) == 1 : first == CellKind.NUMBER && !fits(row));
+        if (kind(firstUsed) == CellKind.DATE) {
+            return first == CellKind.TEXT ? texts(row) == 1 : first == CellKind.NUMBER && !fits(row);
+        }
+        return first == CellKind.TEXT
+                && texts(row) == 1
+                && sample.all(other -> other.filled() > row.filled())
+                && where(i -> CellKind.of(row.cell(i)) == CellKind.NUMBER)
+                        .anyMatch(i -> !sample.any(other -> CellKind.of(other.cell(i)) == CellKind.NUMBER));
     }
 
     /** Whether a row has text in every column of numbers or dates, as a header has, and there are enough of those. */

@@ -85,6 +85,29 @@ class BelowTheHeadTest {
                 .containsExactly("DATE|900");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Total all regions,All items,SUM,SUM | 1
+            All regions,All items,SUM,SUM       | 1
+            Total Wine and More,tea,4,5         | 0
+            TRAILER,ROWS,,                      | 1
+            T,ROWS,SUM,                         | 1
+            South,7,4,5                         | 0
+            South,tea,,                         | 0
+            """)
+    void aLastRowOfFullWidthIsRejectedIfItMayBeATotalOrATrailer(String last, long rejected) throws IOException {
+        for (int rows : List.of(90, 1500)) {
+            ConversionHarness lake = new ConversionHarness(folder.resolve("" + rows));
+            String file = "region,item,sold,paid\n" + "North,tea,3,3\n".repeat(rows)
+                    + last.replace("SUM", "" + 3 * rows).replace("ROWS", "" + rows) + "\n";
+
+            ConversionSummary.Table table =
+                    lake.run("{}", "a.csv", file).tables().get("feed");
+
+            assertThat(List.of(table.read(), table.rejected())).containsExactly(rows + 1L, rejected);
+        }
+    }
+
     @Test
     void aSumWhoseLabelStartsWithAYearIsFound() throws IOException {
         ConversionHarness lake = new ConversionHarness(folder);
