@@ -150,6 +150,20 @@ class ExcelCommandsTest {
     }
 
     @Test
+    void aSheetOfDocumentationIsListedAndNotRead() throws IOException {
+        TestWorkbook book = TestWorkbook.of("Read me")
+                .row("How to use this workbook")
+                .row("Amounts are in euros, without tax.")
+                .row("Ask the sales office for older years.")
+                .sheet("Orders")
+                .row("id", "city")
+                .row(1, "Oslo");
+
+        assertThat(run("1.xlsx", book).exits(0).out()).contains("Read me, not read: the sheet is documentation");
+        assertThat(lake.query("select id, city from {f}")).containsExactly("1|Oslo");
+    }
+
+    @Test
     void sheetPicksOneEvenIfHidden() throws IOException {
         lake.write("f.yaml", "excel: {sheet: Rates}\n");
 

@@ -24,8 +24,10 @@ final class Attachments {
     /** A PDF or an image under such a name stands in the place of data, so it must fail the archive. */
     private static final Set<String> DATA_EXTENSIONS = Set.of("csv", "tsv", "psv", "tab", "dat", "txt", "xml");
 
+    static final Pattern READ_ME = Pattern.compile("(?i).*(read[ _-]?me|liesmich|lisez-?moi|leeme).*");
+
     /** Whole names, without ".txt". */
-    private static final Pattern DOCUMENTATION = Pattern.compile(".*(read[ _-]?me|liesmich|lisez-?moi|leeme).*"
+    private static final Pattern DOCUMENTATION = Pattern.compile(READ_ME.pattern()
             + "|(licen[cs]e|copying)([.-](mit|apache|bsd|cc|l?gpl|odbl|lesser).*)?"
             + "|lizenz|copyright|notice|disclaimer|terms([ _-]of[ _-]use)?|about|notes|authors|citation|changelog"
             + "|(md5|sha\\d+)sums?");
@@ -62,7 +64,7 @@ final class Attachments {
     }
 
     /** Whether most lines have the same number of some delimiter, or the same length. In prose, a space follows a comma. */
-    private static boolean isTable(String start) {
+    static boolean isTable(String start) {
         List<String> lines = start.lines().filter(line -> !line.isBlank()).toList();
         int[] lengths = lines.stream().mapToInt(String::length).toArray();
         return lines.size() > 3 && mostlyEqual(lengths)

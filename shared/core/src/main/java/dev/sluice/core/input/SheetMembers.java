@@ -1,5 +1,7 @@
 package dev.sluice.core.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.core.bytes.Bytes;
 import dev.sluice.core.feed.InputSpec;
 import dev.sluice.core.plan.Names;
@@ -43,7 +45,7 @@ final class SheetMembers {
                 .orElseThrow(
                         () -> new BadDataException("this is a spreadsheet or another office document; save it as CSV"));
         try (Workbook book = opener.open(name -> part(zip, address, name))) {
-            List<Workbook.Sheet> chosen = choose(book.sheets(), address);
+            List<Workbook.Sheet> chosen = choose(book, address);
             Member.Kind kind = hasSeveral(book, chosen, address) ? Member.Kind.ONE_OF_SHEETS : Member.Kind.ONLY_SHEET;
             Names unique = new Names(List.of());
             for (Workbook.Sheet sheet : chosen) {
@@ -69,11 +71,7 @@ final class SheetMembers {
     private boolean hasSeveral(Workbook book, List<Workbook.Sheet> sheets, String address) throws IOException {
         int found = 0;
         for (int i = 0; found < 2 && found + sheets.size() - i >= 2; i++) {
-            try (InputStream rows = book.rows(sheets.get(i))) {
-                found += rows.read() < 0 ? 0 : 1;
-            } catch (BadDataException e) {
-                throw e.in(address + Member.SEPARATOR + sheets.get(i).name());
-            }
+            found += head(book, sheets.get(i), 1, address).length;
         }
         return found == 2;
     }
@@ -83,7 +81,8 @@ final class SheetMembers {
                 .map(content -> new Member(source, address + Member.SEPARATOR + name, unpacked.counted(content)));
     }
 
-    private List<Workbook.Sheet> choose(List<Workbook.Sheet> sheets, String address) {
+    private List<Workbook.Sheet> choose(Workbook book, String address) throws IOException {
+        List<Workbook.Sheet> sheets = book.sheets();
         if (!names.isEmpty() && sheets.stream().noneMatch(sheet -> wanted.matches(sheet.name()))) {
             throw new BadDataException(
                     ErrorCode.FEED_MISMATCH,
@@ -103,11 +102,26 @@ final class SheetMembers {
                 leaveOut(HIDDEN, address, sheet, "the sheet is hidden");
             } else if (!names.isEmpty() && !wanted.matches(sheet.name())) {
                 leaveOut(UnreadMembers.EXCLUDED, address, sheet, "'sheet' leaves it out");
+            } else if (sheets.size() > 1 && !wanted.names(sheet.name()) && isDocumentation(book, sheet, address)) {
+                leaveOut(UnreadMembers.NOT_DATA, address, sheet, "the sheet is documentation");
             } else {
                 chosen.add(sheet);
             }
         }
         return chosen;
+    }
+
+    private static boolean isDocumentation(Workbook book, Workbook.Sheet sheet, String address) throws IOException {
+        return Attachments.READ_ME.matcher(sheet.name()).matches()
+                && !Attachments.isTable(new String(head(book, sheet, ForeignFormats.HEAD, address), UTF_8));
+    }
+
+    private static byte[] head(Workbook book, Workbook.Sheet sheet, int length, String address) throws IOException {
+        try (InputStream rows = book.rows(sheet)) {
+            return rows.readNBytes(length);
+        } catch (BadDataException e) {
+            throw e.in(address + Member.SEPARATOR + sheet.name());
+        }
     }
 
     private void leaveOut(String rule, String address, Workbook.Sheet sheet, String reason) {
