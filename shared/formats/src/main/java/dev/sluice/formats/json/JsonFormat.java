@@ -64,7 +64,7 @@ final class JsonFormat implements CompiledFormat {
         public Piece read(Cut from, long limit, PieceOutput output) throws IOException {
             JsonRows rows = new JsonRows(
                     JsonFormat.this, from, keyPrefix == null ? null : new RowKeys(keyPrefix, from), output);
-            Piece piece = new JsonPieceParser(file, from, limit, output.pool()).read(rows);
+            Piece piece = parse(from, limit, output.pool(), rows);
             if (from.offset() == 0 && rows.sharesNoKey()) {
                 throw new BadDataException(
                         ErrorCode.FEED_MISMATCH,

@@ -26,14 +26,15 @@ final class JsonPieceParser {
     private final int limit;
     private final int reach;
 
-    JsonPieceParser(JsonFile file, Cut from, long limit, ArrayPool pool) throws IOException {
+    /** @param top a new tree of paths, or one that an earlier piece of the file has left */
+    JsonPieceParser(JsonFile file, KeyPath top, Cut from, long limit, ArrayPool pool) throws IOException {
         this.from = from;
         this.limit = (int) (limit - from.offset());
         reach = Math.min(REACH, this.limit / 2);
         lines = file.layout() == JsonSpec.Layout.LINES;
         window = new JsonWindow(file.bytes(), from.offset(), this.limit, pool);
-        tokenizer = new JsonTokenizer(window, file.layout());
-        KeyPath path = tokenizer.top;
+        tokenizer = new JsonTokenizer(window, file.layout(), top);
+        KeyPath path = top;
         for (String step : JsonCheckpoint.of(from).steps()) {
             path.openedAt = Integer.MIN_VALUE;
             path = path.child(JsonPaths.key(step));

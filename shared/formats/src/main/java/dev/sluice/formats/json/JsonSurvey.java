@@ -74,7 +74,7 @@ final class JsonSurvey {
         @Override
         public Piece read(Cut from, long limit, PieceOutput output) throws IOException {
             ValueObserver observer = new ValueObserver(known);
-            Piece piece = new JsonPieceParser(file, from, limit, output.pool()).read(observer);
+            Piece piece = parse(from, limit, output.pool(), observer);
             pending.put(output, new ObservedPiece(from.offset(), observer.record));
             return piece;
         }

@@ -25,9 +25,9 @@ final class JsonTokenizer {
 
     private final GapParser parser;
 
-    JsonTokenizer(JsonWindow window, JsonSpec.Layout layout) {
+    JsonTokenizer(JsonWindow window, JsonSpec.Layout layout, KeyPath top) {
         this.window = window;
-        top = KeyPath.top(layout);
+        this.top = top;
         state = top.afterValue;
         isLines = layout == JsonSpec.Layout.LINES;
         parser = new GapParser(this, isLines);

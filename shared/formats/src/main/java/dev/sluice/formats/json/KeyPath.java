@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node in the tree of the paths that one piece has met. At most one value is open on a path at a time, so its chain
+ * A node in the tree of the paths that a piece has met. At most one value is open on a path at a time, so its chain
  * of parents is the stack of open objects and arrays.
  */
 final class KeyPath {
@@ -37,9 +37,14 @@ final class KeyPath {
     private static final class Shared {
         private static final int MOST_BYTES = 4 << 20;
         private static final int NODE_BYTES = 500;
+        /** A tree is used again only while it is small, and only so often, lest it fill with gaps that no longer occur. */
+        private static final int MOST_BYTES_REUSED = MOST_BYTES / 8;
+
+        private static final int MOST_USES = 64;
 
         final boolean unwrapsArray;
         long bytes;
+        int uses;
 
         Shared(boolean unwrapsArray) {
             this.unwrapsArray = unwrapsArray;
@@ -59,6 +64,18 @@ final class KeyPath {
     /** The top level of a new tree. */
     static KeyPath top(JsonSpec.Layout layout) {
         return new KeyPath(null, null, new Shared(layout == JsonSpec.Layout.DOCUMENT));
+    }
+
+    /** Clears all but the paths and their gaps from the tree at this top level, and returns whether it suits another piece. */
+    boolean prepareForReuse() {
+        clear();
+        return tree.bytes <= Shared.MOST_BYTES_REUSED && ++tree.uses < Shared.MOST_USES;
+    }
+
+    private void clear() {
+        memo = null;
+        openedAt = 0;
+        children.values().forEach(KeyPath::clear);
     }
 
     KeyPath child(@Nullable String childKey) {

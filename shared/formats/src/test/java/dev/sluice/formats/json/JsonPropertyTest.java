@@ -17,6 +17,7 @@ import dev.sluice.tests.support.ConversionSummary;
 import dev.sluice.tests.support.Sql;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -80,6 +81,24 @@ class JsonPropertyTest extends JsonTest {
                     "select id, l.price, unnest(flatten(l.grid)) from (select id, unnest(lines) l from " + theirs
                             + ")");
         }
+    }
+
+    /** Which gaps a piece knows already depends on the threads' timing. */
+    @Test
+    void rowsAndKeysDoNotDependOnThreads() throws IOException {
+        Path file = lake.write(
+                "file.json",
+                IntStream.range(0, 3000)
+                        .mapToObj(id -> surprising(record(id, id % 300 < 200 ? "" : "\n")))
+                        .collect(Collectors.joining(",", "{\"rows\":[", "]}")));
+        List<List<String>> results = new ArrayList<>();
+        for (int threads : new int[] {1, 4}) {
+            lake.tuned(Tuning.forThreads(threads).withPieceBytes(2000)).run(lake.feed("{}"), file);
+            results.add(lake.query(
+                    "select r::text || l::text from {rows} r join {lines} l on l._parent_id = r._id order by l._id"));
+        }
+
+        assertThat(results.get(0)).hasSizeGreaterThan(3000).isEqualTo(results.get(1));
     }
 
     /** An unknown key keeps a record from the template, even if it is null. Spaces in its place keep all offsets the same. */
@@ -171,11 +190,13 @@ class JsonPropertyTest extends JsonTest {
         Map<Integer, List<String>> ours = new HashMap<>();
         byte[] content = String.join("\n", lines).getBytes(UTF_8);
         JsonFile file = new JsonFile(Bytes.of(content), JsonSpec.Layout.LINES);
-        new JsonPieceParser(file, new Cut(0, ""), content.length + 1, ArrayPool.NONE).read((tokens, data) -> {
-            for (int i = 0; i < tokens.count; i++) {
-                ours.computeIfAbsent(tokens.lines[i], line -> new ArrayList<>()).add(describe(tokens, i, data));
-            }
-        });
+        new JsonPieceParser(file, KeyPath.top(file.layout()), new Cut(0, ""), content.length + 1, ArrayPool.NONE)
+                .read((tokens, data) -> {
+                    for (int i = 0; i < tokens.count; i++) {
+                        ours.computeIfAbsent(tokens.lines[i], line -> new ArrayList<>())
+                                .add(describe(tokens, i, data));
+                    }
+                });
         JsonFactory jackson = new JsonFactory();
         for (int i = 0; i < lines.size(); i++) {
             List<String> theirs = tokensOf(lines.get(i), jackson);
