@@ -51,12 +51,8 @@ final class KnownElement {
             return -1;
         }
         int at = start + endTagLength - 1;
-        while (data[at] != '>') {
-            if (!ValueScanner.isSpace(data[at++])) {
-                return -1;
-            }
-        }
-        return at + 1;
+        at = data[at] == '>' ? at : WhiteSpace.end(data, at);
+        return data[at] == '>' ? at + 1 : -1;
     }
 
     /** The opening tags of this element and its ancestors, outermost first. */

@@ -1,6 +1,6 @@
 package dev.sluice.formats.xml.parser;
 
-import static dev.sluice.formats.xml.parser.ValueScanner.isSpace;
+import static dev.sluice.formats.xml.parser.WhiteSpace.isSpace;
 
 import java.util.stream.IntStream;
 

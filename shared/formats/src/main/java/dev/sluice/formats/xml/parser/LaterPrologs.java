@@ -1,6 +1,6 @@
 package dev.sluice.formats.xml.parser;
 
-import static dev.sluice.formats.xml.parser.ValueScanner.isSpace;
+import static dev.sluice.formats.xml.parser.WhiteSpace.isSpace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.vector.Swar;

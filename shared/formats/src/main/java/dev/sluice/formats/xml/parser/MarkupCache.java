@@ -80,11 +80,8 @@ final class MarkupCache {
      */
     @Nullable
     Spelling tag(NextRuns state, KnownElement open, byte[] data, int from) throws IOException {
-        int start = from;
-        while (start - from < LONGEST_INDENT && ValueScanner.isSpace(data[start])) {
-            start++;
-        }
-        if (data[start] != '<' || data[start + 1] == '!' || data[start + 1] == '?') {
+        int start = WhiteSpace.end(data, from);
+        if (start - from > LONGEST_INDENT || data[start] != '<' || data[start + 1] == '!' || data[start + 1] == '?') {
             return null;
         } else if (data[start + 1] != '/') {
             return run(state, open, data, start, from, start);

@@ -279,7 +279,7 @@ final class MarkupReplay {
         at = endTag;
         mark();
         int length = after - endTag;
-        endTag(element, length, length == element.endTagLength ? 0 : ValueScanner.countLineEnds(data, endTag, after));
+        endTag(element, length, length == element.endTagLength ? 0 : WhiteSpace.countLineEnds(data, endTag, after));
         return true;
     }
 
@@ -351,14 +351,14 @@ final class MarkupReplay {
     /** See {@link CharRecorder#copyAttributes}. */
     boolean copyAttributes(GrowableBytes out) {
         int to = at - 1;
-        while (data[to - 1] == '/' || ValueScanner.isSpace(data[to - 1])) {
+        while (data[to - 1] == '/' || WhiteSpace.isSpace(data[to - 1])) {
             to--;
         }
         if (data[to - 1] == '\'' || at - start - (values.extraBytes - extraBytes) > CharRecorder.WHOLE_TAG) {
             return false;
         }
         int from = start;
-        while (from < to && !ValueScanner.isSpace(data[from])) {
+        while (from < to && !WhiteSpace.isSpace(data[from])) {
             from++;
         }
         out.add(data, from, to - from);

@@ -1,6 +1,6 @@
 package dev.sluice.formats.xml.parser;
 
-import static dev.sluice.formats.xml.parser.ValueScanner.isSpace;
+import static dev.sluice.formats.xml.parser.WhiteSpace.isSpace;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.Arrays;
@@ -24,9 +24,7 @@ final class RunScanner {
         for (int at = start + 1; ; at++) {
             int next = data[at] & 0xFF;
             if (next <= ' ' && quote == 0) {
-                while (isSpace(data[at])) {
-                    at++;
-                }
+                at = WhiteSpace.end(data, at);
                 next = data[at] & 0xFF;
                 if (!isPunctuation(next) || key[length - 1] == '/') {
                     add(' ');

@@ -32,9 +32,9 @@ public final class Spelling extends BytePattern {
     Spelling describe(@Nullable MarkupRun meaning, byte[] data, int from, int start, int to) {
         run = meaning;
         indentLength = start - from;
-        indentLineEnds = ValueScanner.countLineEnds(data, from, start);
+        indentLineEnds = WhiteSpace.countLineEnds(data, from, start);
         length = to - start;
-        lineEnds = ValueScanner.countLineEnds(data, start, to);
+        lineEnds = WhiteSpace.countLineEnds(data, start, to);
         KnownTag tag = meaning == null || meaning.closesItself ? null : meaning.tag;
         bareId = tag == null || tag.attributeCount() > 0 || tag.needsCheck ? -1 : tag.id();
         return this;

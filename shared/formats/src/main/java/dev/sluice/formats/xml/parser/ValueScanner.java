@@ -1,5 +1,6 @@
 package dev.sluice.formats.xml.parser;
 
+import static dev.sluice.formats.xml.parser.WhiteSpace.isSpace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.vector.Swar;
@@ -199,22 +200,10 @@ final class ValueScanner {
         return end;
     }
 
-    static int countLineEnds(byte[] text, int from, int to) {
-        int count = 0;
-        for (int at = from; at < to; at++) {
-            count += text[at] == '\n' || text[at] == '\r' && text[at + 1] != '\n' ? 1 : 0;
-        }
-        return count;
-    }
-
     private static boolean isCharacter(int code) {
         return !Cleanser.isForbidden(code)
                 && code <= Character.MAX_CODE_POINT
                 && (code < Character.MIN_SURROGATE || code > Character.MAX_SURROGATE);
-    }
-
-    static boolean isSpace(int character) {
-        return character == ' ' || character == '\n' || character == '\r' || character == '\t';
     }
 
     private static long word(String text) {

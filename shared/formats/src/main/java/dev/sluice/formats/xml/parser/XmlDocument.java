@@ -197,7 +197,7 @@ public final class XmlDocument {
             throw new BadDataException("the file is empty");
         }
         // While it looked for a declaration, the parser could read past a very short document and into the next.
-        opening = start[0] == '<' && start[1] != '?' || ValueScanner.isSpace(start[0]) ? DECLARATION : "";
+        opening = start[0] == '<' && start[1] != '?' || WhiteSpace.isSpace(start[0]) ? DECLARATION : "";
         try (StreamParser head = parser(new ReaderPass(this, Long.MAX_VALUE, false, true), 0, "", 0)) {
             BasicStreamReader parser = head.parser;
             boolean xml11 = head.isXml11();

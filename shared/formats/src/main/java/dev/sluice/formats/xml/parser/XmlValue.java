@@ -37,7 +37,7 @@ public final class XmlValue {
     /** Whether it holds only XML's white space. */
     public boolean isBlank() {
         for (int at = from; at < to; at++) {
-            if (!ValueScanner.isSpace(bytes[at])) {
+            if (!WhiteSpace.isSpace(bytes[at])) {
                 return false;
             }
         }
