@@ -94,7 +94,7 @@ final class Row {
     void open(long startLine, @Nullable RowKeys keys) {
         line = startLine;
         droppedSeen.clear();
-        batch.copyUsed(blank, bounds);
+
         if (keys != null) {
             key = keys.next(buffer);
             link(definition.id(), key);
@@ -107,7 +107,7 @@ final class Row {
 
     /** Starts a row in its batch, whose fields are then set through {@link #inBatch}. All fields must be in use. */
     void openInBatch(long startLine, @Nullable RowKeys keys) {
-        inBatch.moveTo(batch.add(blank, startLine));
+        inBatch.moveTo(batch.add(blank, blank, startLine));
         if (keys != null) {
             key = keys.next(buffer);
             linkInBatch(definition.id(), key);
@@ -215,7 +215,7 @@ final class Row {
         if (itemsEnd > 0) {
             sealLists();
         }
-        Slices slices = batch.add(bounds, line);
+        Slices slices = batch.add(bounds, blank, line);
         if (!rescued.isEmpty()) {
             for (RescuedValue value : rescued) {
                 slices.rescue(
@@ -250,6 +250,7 @@ final class Row {
         PartialRows.Part part = new PartialRows.Part(
                 depth, table, line, closed, fields, values, true, unknown, closed && lacksDropped());
         rescued.clear();
+        System.arraycopy(blank, 0, bounds, 0, blank.length);
         return part;
     }
 
@@ -288,6 +289,7 @@ final class Row {
             blank[2 * field] = buffer.size();
             buffer.add(text);
             blank[2 * field + 1] = buffer.size();
+            System.arraycopy(blank, 2 * field, bounds, 2 * field, 2);
         }
     }
 }

@@ -57,22 +57,17 @@ final class TableBatch {
         columns[field] = used++;
     }
 
-    /** Copies the used fields from one row's bounds to another's. */
-    void copyUsed(int[] from, int[] to) {
-        for (int column = 0; column < used; column++) {
-            int at = 2 * fields[column];
-            to[at] = from[at];
-            to[at + 1] = from[at + 1];
-        }
-    }
-
-    /** Adds a row, given the bounds of each field, and returns the slices whose last row it is. */
-    Slices add(int[] bounds, long line) {
+    /** Adds a row, given the bounds of each field, and resets those to {@code blank}. Returns the slices whose last row it is. */
+    Slices add(int[] bounds, int[] blank, long line) {
         Slices target = slices == null || slices.isFull() ? makeRoom() : slices;
         int row = target.rows++;
-        for (int column = 0; column < used; column++) {
+        int[] cells = target.bounds;
+        for (int column = 0, cell = target.cell(row, 0); column < used; column++, cell += target.stride) {
             int at = 2 * fields[column];
-            target.set(row, column, bounds[at], bounds[at + 1]);
+            cells[cell] = bounds[at];
+            cells[cell + 1] = bounds[at + 1];
+            bounds[at] = blank[at];
+            bounds[at + 1] = blank[at + 1];
         }
         target.lines[row] = line;
         return target;

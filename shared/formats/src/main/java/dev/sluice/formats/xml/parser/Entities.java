@@ -25,6 +25,8 @@ final class Entities implements XMLResolver {
     /** What an expansion costs beyond its text, so that empty entities are not free. */
     private static final int OVERHEAD = 20;
 
+    private static final int NEGLIGIBLE = XmlLimits.EXPANSION / 1000;
+
     private final DocumentChars input;
     private final ExternalFiles files;
     private long allowance = XmlLimits.EXPANSION;
@@ -106,6 +108,12 @@ final class Entities implements XMLResolver {
     Long spent() {
         refill();
         return allowance == XmlLimits.EXPANSION ? null : Long.valueOf(XmlLimits.EXPANSION - allowance);
+    }
+
+    /** Whether no more is used up than one tag's defaults might cost. */
+    boolean isNearlyFull() {
+        refill();
+        return allowance > XmlLimits.EXPANSION - NEGLIGIBLE;
     }
 
     /**

@@ -63,16 +63,21 @@ final class LaterPrologs extends Reader {
 
     /** Where a part of a prolog may first start in a range of UTF-8, or else {@code to}. */
     static int find(byte[] text, int from, int to) {
+        int at = candidate(text, from, to);
+        while (at < to && !startsAt(text, at)) {
+            at = candidate(text, at + 1, to);
+        }
+        return Math.min(at, to);
+    }
+
+    /** Looks a word at a time for the second byte of each start. It also stops at a few other bytes, to spare a test. */
+    private static int candidate(byte[] text, int from, int to) {
         for (int at = from; at < to; at += Long.BYTES) {
             long second = Swar.getLong(text, at + 1);
-            long found = Swar.matches(second, Swar.repeat('?'))
-                    | Swar.matches(second, Swar.repeat('!'))
-                    | Swar.matches(second, Swar.repeat(0xBB));
-            for (; found != 0; found &= found - 1) {
-                int start = at + (Long.numberOfTrailingZeros(found) >>> 3);
-                if (startsAt(text, start)) {
-                    return Math.min(to, start);
-                }
+            long found = Swar.matches(second | Swar.repeat('?' ^ 0xBB), Swar.repeat('?' | 0xBB))
+                    | Swar.matches(second, Swar.repeat('!'));
+            if (found != 0) {
+                return at + (Long.numberOfTrailingZeros(found) >>> 3);
             }
         }
         return to;

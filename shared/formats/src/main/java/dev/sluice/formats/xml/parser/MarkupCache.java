@@ -138,6 +138,10 @@ final class MarkupCache {
         allowance -= BYTES_PER_TAG + 8L * context.length();
         try (StreamParser parser = parsers.open(context, tag)) {
             parser.passOpenTags(parent == null ? 1 : parent.depth + 1);
+            if (parser.input.cleansed() > 0) {
+                // A replay would not count the characters that were removed.
+                return null;
+            }
             KnownTag known = new KnownTag(parser, ids);
             size += ENTRY_BYTES + known.retainedBytes();
             ids += 1 + known.attributeCount();

@@ -159,7 +159,9 @@ final class StreamParser extends XmlCursor implements Closeable {
     }
 
     long line() {
-        return wasInEntity ? faultLine() : lineOf(parser.getStartLocation());
+        return wasInEntity || parser.getEventType() == XMLStreamConstants.END_DOCUMENT
+                ? faultLine()
+                : lineOf(parser.getStartLocation());
     }
 
     boolean isTagInFile() {

@@ -173,7 +173,7 @@ public final class XmlDocument {
             return replay;
         }
         MarkupCache.Parsers ofTags = (openTags, text) ->
-                parsers.open(new DocumentChars(Bytes.of(text), 0, prolog + openTags, false), dtd, false, first, 0);
+                parsers.open(new DocumentChars(Bytes.of(text), 0, prolog + openTags, cleansing), dtd, false, first, 0);
         return new MarkupReplay(bytes, new MarkupCache(ofTags, parsers.namespaceAware()), entities, first.xml11());
     }
 

@@ -135,9 +135,9 @@ public final class XmlReader implements TagNames, Closeable {
         return parsed;
     }
 
-    /** The parser that follows a replay starts with the whole allowance for entities, so none of it may be spent. */
+    /** The parser that follows a replay starts with the whole allowance for entities, so hardly any may be spent. */
     private boolean canReplay() {
-        return copy == null && depth() > 1 && stream.isTagInFile() && stream.entities.spent() == null;
+        return copy == null && depth() > 1 && stream.isTagInFile() && stream.entities.isNearlyFull();
     }
 
     /** Has the replay read the start tag that the stream parser is on. If it cannot, that parser goes on. */

@@ -82,6 +82,7 @@ class MarkupReplayTest {
             " a='1'",
             " xmlns:p=''",
             " xmlns='urn:x'",
+            " xmlns='urn:\uFFFE'",
             " z:a='1'",
             ":",
             "<!--",
@@ -106,6 +107,7 @@ class MarkupReplayTest {
 
     private long replayed;
     private long parsed;
+    private boolean skipsIndentation;
 
     @ParameterizedTest
     @ValueSource(strings = {"{}", "{cleanse: true}", "{namespaceAware: false}"})
@@ -117,6 +119,7 @@ class MarkupReplayTest {
             String sound = seed % 4 == 1 ? AwkwardDocument.of(seed) : withEntities(doctype, document(random, 25));
             Source source = source(seed % 5 == 0 ? sound.getBytes(UTF_8) : mutate(sound, random));
             boolean copies = seed % 3 == 0;
+            skipsIndentation = seed % 3 == 1;
 
             assertSame(
                     "seed " + seed,
@@ -150,6 +153,41 @@ class MarkupReplayTest {
         events(source, new ConversionHarness(folder).feed("entries: {}"), Long.MAX_VALUE, false);
 
         assertThat(replayed).isGreaterThan(10 * parsed);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<r a='1'%1$s><n%1$s>1</n%1$s></r%1$s>",
+                "<r a='&e;'><!-- c --><?p i?>&e;</r>",
+                "<defaulted id='a'/>"
+            })
+    void irregularMarkupIsReplayedToo(String record) throws IOException {
+        SplittableRandom random = new SplittableRandom(1);
+        String rows = IntStream.range(0, 30_000)
+                .mapToObj(row -> record.formatted(" ".repeat(random.nextInt(20))))
+                .collect(Collectors.joining());
+        String prolog =
+                "<?xml version='1.1'?><!DOCTYPE d [<!ENTITY e 'é'><!ATTLIST defaulted id ID #REQUIRED a CDATA 'x'>]>";
+        events(
+                source((prolog + "<d>" + rows + "</d>").getBytes(UTF_8)),
+                new ConversionHarness(folder).feed("entries: {}"),
+                Long.MAX_VALUE,
+                false);
+
+        assertThat(replayed).isGreaterThan(10 * parsed);
+    }
+
+    @Test
+    void aReplayBetweenExpansionsDoesNotRefillTheirAllowance() throws IOException {
+        String burst = "<r>" + "&e;".repeat(60) + "</r>" + "<r/>".repeat(5000);
+        String document = "<!DOCTYPE d [<!ENTITY e '" + "x".repeat(100_000) + "'>]><d>" + burst.repeat(3) + "</d>";
+        Feed feed = new ConversionHarness(folder).feed("entries: {}");
+
+        assertThat(events(source(document.getBytes(UTF_8)), feed, 0, false))
+                .last()
+                .asString()
+                .contains("entities expand");
     }
 
     @Test
@@ -273,12 +311,17 @@ class MarkupReplayTest {
         MarkupWriter markup = new MarkupWriter(reader);
         // A text may come in other parts.
         StringBuilder text = new StringBuilder();
-        for (XmlEvent event; (event = reader.next()) != XmlEvent.END_DOCUMENT; ) {
+        XmlEvent before = XmlEvent.OTHER;
+        for (XmlEvent event;
+                (event = skipsIndentation ? reader.nextAfterIndentation() : reader.next()) != XmlEvent.END_DOCUMENT; ) {
             replayed += counts && reader.isReplayed() ? 1 : 0;
             parsed += counts && !reader.isReplayed() ? 1 : 0;
             if (event == XmlEvent.TEXT) {
                 text.append(reader.text());
                 continue;
+            }
+            if (skipsIndentation && isIndentation(before, text.toString(), event)) {
+                text.setLength(0);
             }
             events.add(text + " " + event + " " + reader.line() + describe(reader));
             text.setLength(0);
@@ -290,7 +333,15 @@ class MarkupReplayTest {
             } else if (event == XmlEvent.START_ELEMENT && events.size() % 2 == 0 && reader.readOnlyText()) {
                 events.add(reader.text() + " " + reader.event() + " " + reader.line() + describe(reader));
             }
+            before = reader.event();
         }
+    }
+
+    private static boolean isIndentation(XmlEvent before, String text, XmlEvent after) {
+        return text.matches("[ \t\n]*")
+                && (before == XmlEvent.END_ELEMENT && after == XmlEvent.END_ELEMENT
+                        || after == XmlEvent.START_ELEMENT
+                                && (before == XmlEvent.START_ELEMENT || before == XmlEvent.END_ELEMENT));
     }
 
     private static String describe(XmlReader reader) throws IOException {

@@ -1,0 +1,62 @@
+"""orders.xml, rewritten so that its markup is hard or impossible to replay. Use --baseline to compare another build."""
+
+import random
+import re
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import inputs
+from measure import FEEDS, in_turns, progress, sluice, table, warm_up
+
+# This much is rewritten, and then repeated.
+REWRITTEN_MB = 40
+
+
+def spaced(records: bytes) -> bytes:
+    draw = random.Random(1)
+    spaces = [bytes(draw.choices(b" \t", k=draw.randint(1, 16))) for _ in range(50_000)]
+    return re.sub(b">", lambda _: draw.choice(spaces) + b">", records)
+
+
+def new_prefixes(records: bytes) -> bytes:
+    numbers = count()
+    return re.sub(b"<order ", lambda _: b'<order xmlns:n%d="urn:example:unused" ' % next(numbers), records)
+
+
+# What each DTD declares, and how the records change. The last two defeat the replay.
+CASES = {
+    "spacing": (b"", spaced),
+    "comments": (b"", lambda records: records.replace(b"<placed>", b"<!-- checked --><placed>")),
+    "dtd": (b'<!ENTITY and "and"><!ATTLIST order status NMTOKEN "OPEN">', lambda records: records.replace(b"&amp;", b"&and;")),
+    "new-prefixes": (b"", new_prefixes),
+    "markup-entity": (b'<!ENTITY city "<city>Leeds</city>">', partial(re.sub, b"<city>[^<]*</city>", b"&city;")),
+}
+
+
+def rewritten(name: str, mb: int, seed: int) -> Path:
+    def write(path: Path) -> None:
+        declarations, change = CASES[name]
+        text = inputs.workload("orders.xml", min(mb, REWRITTEN_MB), seed).read_bytes()
+        root, first, end = text.index(b"<orders"), text.index(b"  <order "), text.rindex(b"</orders>")
+        doctype = b"<!DOCTYPE orders [%s]>\n" % declarations if declarations else b""
+        inputs.repeated(path, text[:root] + doctype + text[root:first], change(text[first:end]), text[end:], mb)
+
+    return inputs.made(f"{mb}-{seed}/orders-{name}.xml", write)
+
+
+def run(options) -> None:
+    warm_up()
+    if options.baseline:
+        warm_up(options.baseline)
+    rows = []
+    for name in options.only or CASES:
+        convert = partial(sluice, rewritten(name, options.mb, options.seed), FEEDS / "orders.yaml")
+        contenders = {"sluice": convert}
+        if options.baseline:
+            contenders["baseline"] = partial(convert, name="sluice-baseline", program=(options.baseline,))
+        runs = in_turns(contenders, options.runs)
+        ours, other = runs["sluice"], runs.get("baseline")
+        rows.append([name, ours.wall, ours.cpu, *([ours.wall / other.wall, ours.cpu / other.cpu] if other else ["", ""])])
+        progress(rows[-1])
+    table([f"orders.xml, {options.mb} MB", "Wall s", "CPU s", "Wall / baseline's", "CPU / baseline's"], rows)
