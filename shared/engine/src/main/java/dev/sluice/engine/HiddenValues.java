@@ -39,15 +39,8 @@ final class HiddenValues {
                 .allMatch(table -> table.getValue().stream()
                         .map(Field::name)
                         .allMatch(name -> partitions.contains(name) || kept.contains(List.of(table.getKey(), name))));
-        return receipt -> dropsAreRecorded
-                ? Provenances.masksMore(receipt, compiled)
-                : Provenances.hidesMore(receipt, compiled) || hasDroppedTable(receipt, feed);
-    }
-
-    private static boolean hasDroppedTable(Receipt receipt, Feed feed) {
-        return receipt.tables().entrySet().stream()
-                .anyMatch(table -> table.getValue().written() > 0
-                        && feed.spec().table(table.getKey()).drop());
+        return receipt ->
+                dropsAreRecorded ? Provenances.masksMore(receipt, compiled) : Provenances.hidesMore(receipt, compiled);
     }
 
     /** The feed file that last ran may be out of reach, and then only what the lake has can count. */

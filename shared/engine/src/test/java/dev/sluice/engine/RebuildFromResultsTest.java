@@ -314,4 +314,49 @@ class RebuildFromResultsTest {
         assertThat(rows("out", "tables")).hasSize(6).last().asString().startsWith("2|1.5|");
         assertThat(lake.unfinishedRebuild("in")).isEmpty();
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {name: ssn, mask: redact}            | tables: {in: {name: people}} | people
+            {name: tax, from: ssn, mask: redact} | tables: {}                   | in
+            """)
+    void renamingWhatIsMaskedKeepsTheTextOfRejects(String column, String tables, String table) throws IOException {
+        String feed = "{columns: [{name: id, type: int}, %s, {name: n, type: int}], %s}";
+        assertSameAsFromFile(
+                feed.formatted("{name: ssn, mask: redact}", "tables: {}"),
+                feed.formatted(column, tables),
+                "a.csv",
+                "id,ssn,n\n1,s1,1\n2,s2,5000000000\n3,s3,3\n");
+
+        assertThat(rows("gone", "errors/in/" + table))
+                .singleElement()
+                .asString()
+                .contains("2,,5000000000");
+    }
+
+    @Test
+    void aDropIsNewAlthoughAnotherTableDroppedThatName() throws IOException {
+        String feed = """
+                delimited: {header: false}
+                records:
+                  - {when: {field: 1, equals: A}, table: a, columns: [{name: k}, {name: ssn, drop: true}, {name: n, type: int}]}
+                  - {when: {field: 1, equals: B}, table: b, columns: [{name: k}, {name: ssn%s}, {name: n, type: int}]}
+                """;
+        FileResult result = replayWithoutFile(
+                feed.formatted(""), feed.formatted(", drop: true"), "a.csv", "A,s1,1\nB,s2,2\nB,s3,x\nB,s4,4\n");
+
+        assertThat(result.error().orElseThrow()).hasMessageContaining("whose values may be anywhere");
+    }
+
+    @Test
+    void aLineThatIsNotJsonMayHoldTheValuesOfADroppedTable() throws IOException {
+        FileResult result =
+                replayWithoutFile("{json: {}}", "{json: {}, tables: {cards: {drop: true}}}", "a.jsonl", """
+                {"id": 1, "cards": [{"number": "s1"}]}
+                {"id": 2, "cards": [{"number": "s2"}]
+                {"id": 3, "cards": [{"number": "s3"}]}
+                """);
+
+        assertThat(result.error().orElseThrow()).hasMessageContaining("whose values may be anywhere");
+    }
 }

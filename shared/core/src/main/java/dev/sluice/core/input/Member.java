@@ -10,7 +10,7 @@ import dev.sluice.engine.fault.ErrorCode;
  * @param address the source's address, followed by the member's name in an archive
  */
 public record Member(Source source, String address, Bytes bytes, Kind kind) {
-    static final String SEPARATOR = "!/";
+    public static final String SEPARATOR = "!/";
 
     public enum Kind {
         FILE,

@@ -76,7 +76,7 @@ public final class FormatOneSplits {
         Keyspace own = shared.split();
         Journal target = Journal.open(lake, own);
         if (target.receipt().isEmpty()) {
-            OutputKeys destination = new OutputKeys(own, Map.of(), target.retiredKeys(), "", null, null);
+            OutputKeys destination = new OutputKeys(own, Map.of(), target.retiredKeys(), "", null, null, null);
             Store stage = destination.in(lake);
             List<StagedObject> copies = new ArrayList<>();
             Map<String, Receipt.Table> tables = new LinkedHashMap<>();

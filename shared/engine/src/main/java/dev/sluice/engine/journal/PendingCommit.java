@@ -55,7 +55,7 @@ public final class PendingCommit {
 
     /** See {@link Keyspace#delivery}. */
     public @Nullable String delivery() {
-        return keys.delivery();
+        return keys.delivery(address());
     }
 
     /** Empty if the source is being withdrawn. */

@@ -1,6 +1,7 @@
 package dev.sluice.engine.lake;
 
 import dev.sluice.core.bytes.Hashes;
+import dev.sluice.core.input.Member;
 import dev.sluice.core.input.SourceIdentity;
 import dev.sluice.core.store.Store;
 import java.io.IOException;
@@ -51,11 +52,18 @@ public record Keyspace(String feed, String source) {
         return new Keyspace(feed, source + "_" + contentHash.substring(0, 16));
     }
 
-    /** What {@link #appended} added to the name, if anything. */
-    public @Nullable String delivery() {
+    /**
+     * What tells this source's rows from others with the same {@code _source}, if there can be any: the hash of an appended
+     * content, or of an address that could also be that of an archive's member.
+     */
+    public @Nullable String delivery(String address) {
         // The name's last hyphen is the one before the address's hash.
-        int at = source.indexOf('_', source.lastIndexOf('-'));
-        return at < 0 ? null : source.substring(at + 1);
+        int hash = source.lastIndexOf('-') + 1;
+        int content = source.indexOf('_', hash) + 1;
+        if (content > 0) {
+            return source.substring(content);
+        }
+        return address.contains(Member.SEPARATOR) ? source.substring(hash) : null;
     }
 
     /** Where the split of this source is recorded. */

@@ -190,7 +190,8 @@ public final class SourceTransaction {
     CommitAttempt begin(SourceIdentity source, Dataset dataset, Map<String, String> partition) throws IOException {
         RunKind kind = RunKind.of(keys, source.address());
         guard.check(dataset, kind, allowed);
-        if (dataset.output().isIceberg()) {
+        boolean iceberg = dataset.output().isIceberg();
+        if (iceberg) {
             Batches.expectCommit(lake, dataset.feed());
         }
         committer.awaitBatch();
@@ -204,7 +205,8 @@ public final class SourceTransaction {
                         committer.retiredKeys(),
                         "",
                         kind == RunKind.EXTRACT ? guard.ids(dataset) : null,
-                        dataset.output().isIceberg() ? id : null),
+                        iceberg ? id : null,
+                        iceberg ? keys.delivery(source.address()) : null),
                 startedMillis);
     }
 

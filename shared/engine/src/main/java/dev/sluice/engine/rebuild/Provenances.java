@@ -9,6 +9,7 @@ import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.schema.Field;
 import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.receipt.Provenance;
+import dev.sluice.engine.receipt.Provenance.Dropped;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.resolve.CompiledFeed;
 import dev.sluice.engine.write.StagedResult;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the {@link Provenance} of a result, and compares one with today's feed. */
@@ -95,13 +97,33 @@ public final class Provenances {
 
     /** Whether today's feed masks a column that a result has unmasked, so that any of its text may hold such a value. */
     public static boolean masksMore(Receipt receipt, CompiledFeed feed) {
+        return feed.tables().stream()
+                .filter(table -> !table.masks().isEmpty())
+                .anyMatch(table -> !wasMasked(receipt, table, feed));
+    }
+
+    /** Whether a result masked all that a table now masks. The table and its columns may have had other names. */
+    private static boolean wasMasked(Receipt receipt, TablePlan table, CompiledFeed feed) {
         Provenance provenance = receipt.provenance();
-        return masks(feed).entrySet().stream()
-                .anyMatch(table -> provenance == null
-                        || !provenance
-                                .masksOf(table.getKey())
-                                .keySet()
-                                .containsAll(table.getValue().keySet()));
+        if (provenance == null || provenance.masks() == null) {
+            return false;
+        }
+        List<FeedColumn> masked = FeedColumn.of(feed.feed().spec(), table).stream()
+                .filter(column -> table.masks().containsKey(column.name()))
+                .toList();
+        return provenance.masks().keySet().stream()
+                .filter(stored -> todaysName(receipt, stored, feed).equals(Optional.of(table.name())))
+                .anyMatch(stored -> masked.stream().allMatch(column -> wasMasked(provenance, stored, column)));
+    }
+
+    /** A table without objects has no signatures, so its columns go by name. */
+    private static boolean wasMasked(Provenance provenance, String table, FeedColumn column) {
+        Map<Integer, ColumnSignature> signatures =
+                ColumnSignature.decode(provenance.columns().getOrDefault(table, ""));
+        return provenance.masksOf(table).keySet().stream().anyMatch(name -> {
+            ColumnSignature signature = signatures.get(ColumnSignature.hash(name));
+            return signature == null ? name.equals(column.name()) : signature.hasOriginOf(column);
+        });
     }
 
     /** A result's digest for today's feed. The hashes in its sample have no key, so they go when a column is newly hidden. */
@@ -114,17 +136,22 @@ public final class Provenances {
 
     static boolean dropsMore(Receipt receipt, CompiledFeed feed) {
         Provenance provenance = receipt.provenance();
-        return !(provenance == null ? List.<String>of() : provenance.dropped()).containsAll(dropped(feed));
+        return !(provenance == null ? List.<Dropped>of() : provenance.dropped()).containsAll(dropped(feed));
     }
 
-    static List<String> dropped(CompiledFeed feed) {
+    private static List<Dropped> dropped(CompiledFeed feed) {
         FeedSpec spec = feed.feed().spec();
-        return spec.hidesValues()
-                ? feed.tables().stream()
-                        .flatMap(table -> FeedColumn.dropped(spec, table))
-                        .distinct()
-                        .toList()
-                : List.of();
+        if (!spec.hidesValues()) {
+            return List.of();
+        }
+        Map<String, String> renamed = renamed(feed);
+        Stream<Dropped> columns = feed.tables().stream()
+                .flatMap(table -> FeedColumn.dropped(spec, table)
+                        .map(column -> new Dropped(renamed.getOrDefault(table.name(), table.name()), column)));
+        Stream<Dropped> tables = spec.tables().entrySet().stream()
+                .filter(table -> table.getValue().drop())
+                .map(table -> new Dropped(Names.styled(spec, table.getKey()), null));
+        return Stream.concat(columns, tables).distinct().toList();
     }
 
     /**
@@ -204,8 +231,9 @@ public final class Provenances {
      */
     private static boolean lacksValues(Receipt receipt, Provenance provenance, CompiledFeed feed) {
         FeedSpec spec = feed.feed().spec();
-        boolean ignoredUnknown =
-                receipt.ignored() > 0 && (provenance.dropped().isEmpty() || spec.unknown() == FeedSpec.Unknown.IGNORE);
+        boolean ignoredUnknown = receipt.ignored() > 0
+                && (provenance.dropped().stream().allMatch(dropped -> dropped.column() == null)
+                        || spec.unknown() == FeedSpec.Unknown.IGNORE);
         for (TablePlan table : feed.tables()) {
             String encoded = provenance.columns().get(table.name());
             if (encoded != null) {

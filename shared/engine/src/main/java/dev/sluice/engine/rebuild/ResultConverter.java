@@ -89,7 +89,7 @@ public final class ResultConverter implements RowProducer {
                 && (receipt.rescued() > 0
                         || receipt.tables().values().stream().anyMatch(table -> table.rejected() > 0))) {
             throw inexact(
-                    "the feed now drops a column, whose values may be anywhere in its rejects and rescued values");
+                    "the feed now drops a column or table, whose values may be anywhere in its rejects and rescued values");
         }
         Counters counters = new Counters();
         counters.add(Counters.Count.IGNORED, receipt.ignored());

@@ -9,9 +9,7 @@ import dev.sluice.core.schema.Field;
 import dev.sluice.core.vector.Batch;
 import dev.sluice.core.vector.Column;
 import dev.sluice.engine.read.PublishedRows;
-import dev.sluice.engine.receipt.Provenance;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -49,10 +47,7 @@ final class RowsUpgrade {
 
     /** A column that the object lacks may be null, unless the file is known to have had values for it. */
     private void checkNew(FeedColumn column) {
-        Provenance provenance = table.receipt.provenance();
-        if (provenance != null
-                && table.receipt.ignored() > 0
-                && !Collections.disjoint(provenance.dropped(), column.sourceNames())) {
+        if (table.receipt.ignored() > 0 && table.wasDropped(column)) {
             throw ResultConverter.inexact("the values of column " + column.name() + " were dropped");
         } else if (column.isTitle()) {
             throw ResultConverter.inexact("column " + column.name() + " comes from a title line, which was not kept");

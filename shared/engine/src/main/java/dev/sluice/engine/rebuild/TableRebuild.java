@@ -48,6 +48,7 @@ final class TableRebuild {
 
     final List<RowLayout> layouts = new ArrayList<>();
 
+    private final String storedName;
     private final Map<String, String> storedMasks;
     private final DriftUpdate drift;
     private final Map<Integer, ColumnSignature> signatures;
@@ -59,6 +60,7 @@ final class TableRebuild {
         this.feed = feed;
         this.index = index;
         this.receipt = receipt;
+        this.storedName = storedName;
         this.counters = counters;
         this.drift = drift;
         plan = feed.tables().get(index);
@@ -127,6 +129,15 @@ final class TableRebuild {
                     "the values of column " + column.name() + " had another heading, and were withheld");
         }
         return now.equals(was);
+    }
+
+    /** Whether the feed dropped one of today's columns when the source was read. */
+    boolean wasDropped(FeedColumn column) {
+        Provenance provenance = receipt.provenance();
+        return provenance != null
+                && column.sourceNames().stream()
+                        .map(name -> new Provenance.Dropped(provenance.originalName(storedName), name))
+                        .anyMatch(provenance.dropped()::contains);
     }
 
     /** A value as {@code _rescued} may keep it. */

@@ -39,8 +39,7 @@ public record IcebergPlacement(
                         fields.stream().map(IcebergPlacement::text).toList());
             }
         }
-        return new IcebergPlacement(
-                destination.keys().delivery(), dataset.output().compressionOrDefault(), columns);
+        return new IcebergPlacement(destination.delivery(), dataset.output().compressionOrDefault(), columns);
     }
 
     /** A table's columns as they were written, and then its partition columns. Empty if the source has no rows there. */

@@ -9,17 +9,20 @@ import org.jspecify.annotations.Nullable;
  * How a source was read, as far as a rebuild from its results needs to know. It holds no cell's value.
  *
  * @param columns for each table that has objects, hashes of each column's name, type, origin and value format
- * @param dropped the source's names for the columns that the feed dropped
+ * @param dropped the columns and tables that the feed dropped
  * @param layouts those of its flat files, if it has rejects or is spelled another way than the feed says
  * @param masks by table, how each masked column was masked. Null if none was
  * @param renamed for each table that the feed renamed, the name that it would otherwise have. Null if there was none
  */
 public record Provenance(
         Map<String, String> columns,
-        List<String> dropped,
+        List<Dropped> dropped,
         List<RowLayout> layouts,
         @Nullable Map<String, Map<String, String>> masks,
         @Nullable Map<String, String> renamed) {
+    /** A column, or without one a whole table. Both have the names that the source gives them. */
+    public record Dropped(String table, @Nullable String column) {}
+
     public Provenance {
         masks = masks == null || masks.isEmpty() ? null : masks;
         renamed = renamed == null || renamed.isEmpty() ? null : renamed;

@@ -25,9 +25,8 @@ final class ConstantColumns {
     ConstantColumns(Dataset dataset, OutputKeys destination) {
         this.dataset = dataset;
         this.destination = destination;
-        boolean iceberg = dataset.output().isIceberg();
-        delivery = iceberg ? destination.keys().delivery() : null;
-        if (iceberg) {
+        delivery = destination.delivery();
+        if (dataset.output().isIceberg()) {
             for (Field field : dataset.partitions()) {
                 values.add(TextConversion.constant(
                         field.type(),

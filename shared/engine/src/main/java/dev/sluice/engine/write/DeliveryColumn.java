@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /**
  * The column {@code _delivery} of an Iceberg table. With {@code delivery: append}, many contents share one {@code _source}, and
- * after compaction only this column tells their rows apart.
+ * after compaction only this column tells their rows apart. So it does for a file in a folder {@code a.zip!} beside {@code a.zip}.
  */
 public final class DeliveryColumn {
     /** Far above the ids of a feed's own columns. */

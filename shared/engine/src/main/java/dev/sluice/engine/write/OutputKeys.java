@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param label a suffix that keeps one worker's objects apart from the others'
  * @param ids null for staged loads and splits, whose columns no record keeps track of
  * @param commit the attempt's id, which makes the keys of an Iceberg table unique; null for other formats
+ * @param delivery the rows' value in the {@link DeliveryColumn}, if they have one
  */
 public record OutputKeys(
         Keyspace keys,
@@ -29,11 +30,12 @@ public record OutputKeys(
         List<String> retired,
         String label,
         @Nullable DatasetIds ids,
-        @Nullable String commit) {
+        @Nullable String commit,
+        @Nullable String delivery) {
     private static final int FOLDER_BYTES = 255;
 
     public OutputKeys labelled(String newLabel) {
-        return new OutputKeys(keys, partition, retired, newLabel, ids, commit);
+        return new OutputKeys(keys, partition, retired, newLabel, ids, commit, delivery);
     }
 
     /** The fields of a folder's objects, with their ids if they have any. */

@@ -34,6 +34,8 @@ import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Compaction changes no row, and a source can still be corrected and retracted afterwards. */
 class CompactionTest {
@@ -172,6 +174,23 @@ class CompactionTest {
         feed.retract("a.zip");
 
         assertThat(feed.rows()).containsExactly("1,kept");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a.zip, '1,file'", "a.zip!/x.csv, '2,member'"})
+    void aFileWithTheAddressOfAMemberStaysApartFromIt(String retracted, String left) throws IOException {
+        CompactedFeed feed = new CompactedFeed(folder, COLUMNS);
+        feed.deliver("a.zip!/x.csv", "1,file");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(feed.input("a.zip")))) {
+            zip.putNextEntry(new ZipEntry("x.csv"));
+            zip.write("id,note\n2,member\n".getBytes(UTF_8));
+        }
+        feed.run(feed.input("a.zip"));
+        feed.compact();
+
+        feed.retract(retracted);
+
+        assertThat(feed.rows()).containsExactly(left);
     }
 
     @Test
