@@ -37,7 +37,7 @@ record HeaderEvidence(int unlike, int alike, int doubtful) {
         for (int i = 0; i < row.width(); i++) {
             String cell = row.cell(i);
             CellKind kind = CellKind.of(cell);
-            Column column = body.column(i);
+            ColumnProfile column = body.column(i);
             boolean typed = column.kind().isValue();
             boolean period = kind == CellKind.NUMBER
                     && periods

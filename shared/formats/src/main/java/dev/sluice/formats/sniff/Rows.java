@@ -83,8 +83,8 @@ final class Rows extends AbstractList<FlatRow> {
         return counts;
     }
 
-    Column column(int index) {
-        return Column.of(this, index);
+    ColumnProfile column(int index) {
+        return ColumnProfile.of(this, index);
     }
 
     /** The width that accounts for the most fields, leaving aside a freak row. */

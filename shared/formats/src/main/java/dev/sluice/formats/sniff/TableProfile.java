@@ -30,7 +30,7 @@ final class TableProfile {
     final Rows sample;
 
     // Most files have no odd row, so a column is studied only when some row needs it.
-    private final Map<Integer, Column> columns = new ConcurrentHashMap<>();
+    private final Map<Integer, ColumnProfile> columns = new ConcurrentHashMap<>();
     private final Map<Integer, Boolean> required = new ConcurrentHashMap<>();
 
     final int firstUsed;

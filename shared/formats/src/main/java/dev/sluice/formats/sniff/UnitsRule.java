@@ -53,7 +53,7 @@ final class UnitsRule {
         int others = 0;
         for (int i = 0; i < row.width(); i++) {
             String cell = row.cell(i);
-            Column column = below.column(i);
+            ColumnProfile column = below.column(i);
             if (cell.matches("|-|\\[-]")
                     || ((i == 0 || column.kind() != CellKind.NUMBER)
                             && cell.matches("(?i)[\\[(]?(units?|einheit):?[\\])]?"))) {

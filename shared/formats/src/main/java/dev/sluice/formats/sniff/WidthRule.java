@@ -73,7 +73,7 @@ final class WidthRule {
         } else if (draft.width > 1 && draft.first && draft.inferred && draft.given.shortRows() == null) {
             Rows body = draft.body();
             Rows shorter = body.where(row -> row.width() < draft.width && row.width() > 1);
-            Column last = body.column(draft.width - 1);
+            ColumnProfile last = body.column(draft.width - 1);
             // A row whose last value would suit the last column could as well lack a field in the middle.
             boolean doubtful = shorter.any(row -> row.filled() > 1 && last.resembles(row.cell(row.width() - 1)));
             if (shorter.size() >= HABIT && 10 * shorter.size() >= body.size() && !doubtful) {

@@ -12,12 +12,11 @@ import org.apache.iceberg.Table;
  * 10 ms each time that it waits for its own thread pool.
  */
 public final class Appends {
-    private static final ExecutorService CALLING_THREAD = new DirectExecutor();
-
     private Appends() {}
 
     public static AppendFiles to(Table table) {
-        return table.newAppend().scanManifestsWith(CALLING_THREAD).writeManifestsWith(CALLING_THREAD, 1);
+        ExecutorService caller = new DirectExecutor();
+        return table.newAppend().scanManifestsWith(caller).writeManifestsWith(caller, 1);
     }
 
     /** Like the JDK's common pool, it cannot be shut down. */

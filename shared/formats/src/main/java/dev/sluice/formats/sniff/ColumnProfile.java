@@ -12,11 +12,11 @@ import java.util.function.Predicate;
  * @param values its cells, without blank and missing ones
  * @param kind the kind that most of them have; text if there is none, and blank if there are no values
  */
-record Column(List<String> values, CellKind kind) {
+record ColumnProfile(List<String> values, CellKind kind) {
     /** How many signs of a pattern are compared. */
     private static final int SIGNS = 8;
 
-    static Column of(Rows rows, int column) {
+    static ColumnProfile of(Rows rows, int column) {
         List<String> values = new ArrayList<>();
         int[] counts = new int[CellKind.values().length];
         CellKind commonest = CellKind.BLANK;
@@ -29,7 +29,7 @@ record Column(List<String> values, CellKind kind) {
             }
         }
         boolean most = values.isEmpty() || 2 * counts[commonest.ordinal()] > values.size();
-        return new Column(values, most ? commonest : CellKind.TEXT);
+        return new ColumnProfile(values, most ? commonest : CellKind.TEXT);
     }
 
     /** Whether a cell could pass for one of the values. Among text, that takes the pattern of one, and a code's length. */
@@ -41,7 +41,7 @@ record Column(List<String> values, CellKind kind) {
                 && all(value -> value.length() == values.get(0).length());
         String pattern = pattern(cell);
         return (!codes || cell.length() == values.get(0).length() || pattern.equals("Aa"))
-                && values.stream().map(Column::pattern).anyMatch(pattern::equals);
+                && values.stream().map(ColumnProfile::pattern).anyMatch(pattern::equals);
     }
 
     /** Whether the column repeats a few values, each of them, and a cell is none of those. */
