@@ -11,6 +11,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -158,6 +159,51 @@ class CurrentViewsTest {
         assertThatThrownBy(() -> current("v", "shop")).hasStackTraceContaining("Run sluice replay");
         lake.call("replay").exits(0);
         assertThat(current("v", "shop")).containsExactly("c");
+    }
+
+    @Test
+    void filesOfTheSameTimeGoByTheNumbersInTheirNames() throws IOException {
+        feed("key: [id]\nsourceColumn: false");
+        for (int number = 5; number <= 12; number++) {
+            Path file = Files.writeString(folder.resolve("d" + number + ".csv"), "id,v\n1," + number + "\n");
+            lake.call("run", Files.setLastModifiedTime(file, FileTime.fromMillis(1_700_000_000_000L)))
+                    .exits(0);
+        }
+        assertThat(current("v", "shop")).containsExactly("12");
+    }
+
+    @Test
+    void aRepairedLineOfJsonKeepsItsPlace() throws IOException {
+        feed("key: [id]");
+        lake.run("a.jsonl", """
+                {"id": 1, "v": "first"}
+                {"id": 1, "v": "latest"
+                {"id": 2, "v": "first"
+                {"id": 2, "v": "latest"}
+                """);
+        repair(rejects -> rejects.replaceAll("(latest|first)\"\"\"", "$1\"\"}\""));
+        assertThat(current("id, v", "shop")).containsExactly("1 latest", "2 latest");
+    }
+
+    @Test
+    void rowsOfUnknownOrderFailTheViewOnlyWhileOneOfThemIsTheLatest() throws IOException {
+        String columns = "columns: [{name: id, type: int}, {name: v, type: int}]\n";
+        feed("match: 'd{seq:int}.*'\n" + columns);
+        Path file = lake.run("d1.csv", "id,v\n0,0\n1,oops\n1,2\n2,oops\n3,3\n");
+        repair(rejects -> rejects.replace(",oops,", ",7,"));
+        Files.delete(file);
+        feed(BY_NUMBER + columns + "key: [id]");
+        lake.call("replay").exits(0);
+        assertThatThrownBy(() -> current("id, v", "shop")).hasStackTraceContaining("their order is unknown");
+
+        lake.run("d2.csv", "id,v\n1,9\n");
+        assertThat(current("id, v", "shop")).containsExactly("0 0", "1 9", "2 7", "3 3");
+    }
+
+    private void repair(UnaryOperator<String> edit) throws IOException {
+        String edited = edit.apply(lake.call("rejects").out());
+        lake.call("repair", Files.writeString(folder.resolve("fixed.csv"), edited))
+                .exits(0);
     }
 
     @Test

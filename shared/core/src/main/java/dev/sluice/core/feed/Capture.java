@@ -78,10 +78,7 @@ record Capture(Field field, String regex, @Nullable DateTimeFormatter format) {
     /** A {@link #value} as text that sorts in its natural order: 9 before 10, and Dec-2024 before Jan-2025. */
     String sortable(String value) {
         if (format == null) {
-            return Pattern.compile("\\d+")
-                    .matcher(value)
-                    .replaceAll(digits ->
-                            "0".repeat(Math.max(0, LONG_DIGITS - digits.group().length())) + digits.group());
+            return withNumbersPadded(value);
         } else if (field.type().hasDate()) {
             return value;
         }
@@ -98,6 +95,14 @@ record Capture(Field field, String regex, @Nullable DateTimeFormatter format) {
                 .filter(parsed::isSupported)
                 .map(unit -> String.format(Locale.ROOT, "%06d", parsed.getLong(unit)))
                 .collect(Collectors.joining("-"));
+    }
+
+    /** Text in which runs of digits sort by their value. */
+    static String withNumbersPadded(String text) {
+        return Pattern.compile("\\d+")
+                .matcher(text)
+                .replaceAll(digits ->
+                        "0".repeat(Math.max(0, LONG_DIGITS - digits.group().length())) + digits.group());
     }
 
     /** The matched text, formatted as a Hive partition value of the column's type. */

@@ -91,14 +91,15 @@ public record RoutingSpec(
         return delivery == Delivery.SNAPSHOT;
     }
 
-    /** Text that sorts files from the oldest to the newest: by the capture that {@code orderBy} names, then by time. */
-    public String rank(Map<String, String> captures, Instant modifiedAt) {
-        String time = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSS'Z'", Locale.ROOT)
-                .format(modifiedAt.atOffset(ZoneOffset.UTC));
+    /** Text that sorts files from the oldest to the newest: by the capture that {@code orderBy} names, then by time and name. */
+    public String rank(String address, Map<String, String> captures, Instant modifiedAt) {
+        String timeAndName = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSS'Z'", Locale.ROOT)
+                        .format(modifiedAt.atOffset(ZoneOffset.UTC))
+                + " " + Capture.withNumbersPadded(address.substring(address.lastIndexOf('/') + 1));
         return orderBy == null
-                ? time
+                ? timeAndName
                 : match.get(0).part(orderBy).orElseThrow().sortable(Objects.requireNonNull(captures.get(orderBy))) + " "
-                        + time;
+                        + timeAndName;
     }
 
     /** Every captured part, in the order written. */

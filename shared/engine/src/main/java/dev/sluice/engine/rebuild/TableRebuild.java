@@ -18,6 +18,7 @@ import dev.sluice.core.vector.BinaryValues;
 import dev.sluice.core.vector.Column;
 import dev.sluice.engine.receipt.Provenance;
 import dev.sluice.engine.receipt.Receipt;
+import dev.sluice.engine.receipt.RepairSummary;
 import dev.sluice.engine.resolve.CompiledFeed;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -165,13 +166,19 @@ final class TableRebuild {
                 || isNamedAfter(stored, FeedColumn.droppedOutputs(spec(), plan));
     }
 
-    /** Ids for the next rows, which were published before their feed had a key. They sort as the rows are stored. */
+    /**
+     * Ids for the next rows, which were published before their feed had a key. They sort as the rows are stored. Repaired rows
+     * are stored last, wherever the file had them, and so get none.
+     */
     Column newIds(int rows) {
+        RepairSummary repairs = receipt.repairs();
+        long inOrder = Objects.requireNonNull(receipt.tables().get(storedName)).written()
+                - (repairs == null ? 0 : repairs.repaired());
         byte[] prefix = RowKeys.prefix(receipt.source(), receipt.version());
         BinaryValues ids = new BinaryValues(rows, rows * RowKeys.LENGTH, ArrayPool.NONE);
         BitSet present = new BitSet(rows);
-        present.set(0, rows);
-        for (int row = 0; row < rows; row++) {
+        for (int row = 0; row < rows && numbered < inOrder; row++) {
+            present.set(row);
             ids.addWritten(out -> RowKeys.at(prefix, numbered++, out));
         }
         return new Column(present, ids, null, false);

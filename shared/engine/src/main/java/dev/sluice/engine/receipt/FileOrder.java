@@ -22,13 +22,13 @@ public record FileOrder(
         String rank,
         @Nullable String series,
         @Nullable String supersededBy) {
-    public static FileOrder of(RoutingSpec routing, Map<String, String> captures, Instant modifiedAt) {
+    public static FileOrder of(RoutingSpec routing, String address, Map<String, String> captures, Instant modifiedAt) {
         Map<String, String> others = new TreeMap<>(captures);
         String orderBy = Objects.requireNonNullElse(routing.orderBy(), "");
         others.remove(orderBy);
         return new FileOrder(
                 modifiedAt.toString(),
-                routing.rank(captures, modifiedAt),
+                routing.rank(address, captures, modifiedAt),
                 routing.takesSnapshots()
                         ? Hashes.of(orderBy, JsonYaml.json(others)).substring(0, 32)
                         : null,

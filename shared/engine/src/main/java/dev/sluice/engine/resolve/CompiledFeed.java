@@ -197,23 +197,28 @@ public record CompiledFeed(
     public Map<String, String> constants(Member member, PieceReader reader) {
         Map<String, String> constants = new HashMap<>(reader.constants());
         constants.put(Names.SOURCE, member.address());
-        addConstants(captures(member.source()), member.source().modifiedAt(), constants);
+        addConstants(
+                member.source().address(),
+                captures(member.source()),
+                member.source().modifiedAt(),
+                constants);
         return constants;
     }
 
     /** Those of the constants that follow from a source's address and time. */
     public Map<String, String> constants(String address, Instant modifiedAt) {
         Map<String, String> constants = new HashMap<>(Map.of(Names.SOURCE, address));
-        addConstants(captures(address), modifiedAt, constants);
+        addConstants(address, captures(address), modifiedAt, constants);
         return constants;
     }
 
-    private void addConstants(Map<String, String> captures, Instant modifiedAt, Map<String, String> constants) {
+    private void addConstants(
+            String address, Map<String, String> captures, Instant modifiedAt, Map<String, String> constants) {
         captures.forEach((name, value) -> constants.put(CAPTURED + name, value));
         if (feed.spec().hasKey()) {
             constants.put(
                     TablePlan.fileOrder(feed.spec()).key(),
-                    feed.spec().routing().rank(captures, modifiedAt));
+                    feed.spec().routing().rank(address, captures, modifiedAt));
         }
     }
 

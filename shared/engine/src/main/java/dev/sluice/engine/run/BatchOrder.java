@@ -58,7 +58,10 @@ public final class BatchOrder {
     private String rank(Source source) {
         RoutingSpec routing = feed.spec().routing();
         try {
-            return routing.rank(routing.capture(source.key(), source.address(), source.name()), source.modifiedAt());
+            return routing.rank(
+                    source.address(),
+                    routing.capture(source.key(), source.address(), source.name()),
+                    source.modifiedAt());
         } catch (BadDataException e) {
             return "";
         }

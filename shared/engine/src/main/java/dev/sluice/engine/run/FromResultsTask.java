@@ -183,7 +183,11 @@ final class FromResultsTask implements PublishTask {
         }
         FileOrder before = ordered.order();
         return receipt.with(
-                FileOrder.of(spec.routing(), resolved.feed().captures(earlier.source()), ordered.modifiedAt())
+                FileOrder.of(
+                                spec.routing(),
+                                earlier.source(),
+                                resolved.feed().captures(earlier.source()),
+                                ordered.modifiedAt())
                         .behind(before == null ? null : before.supersededBy()),
                 0);
     }

@@ -32,7 +32,7 @@ final class OrderedDelivery {
         this.feed = feed;
         RoutingSpec routing = feed.feed().spec().routing();
         source = new DatedSource(routed.source(), modifiedAt(routed, earlier));
-        order = FileOrder.of(routing, feed.captures(source), source.modifiedAt());
+        order = FileOrder.of(routing, source.address(), feed.captures(source), source.modifiedAt());
         snapshot = routing.takesSnapshots() ? new SnapshotDelivery(extractor.lake(), routed.keys(), order) : null;
     }
 

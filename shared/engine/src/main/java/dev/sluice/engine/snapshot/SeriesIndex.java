@@ -89,7 +89,7 @@ final class SeriesIndex {
             return Optional.empty();
         }
         FileOrder before = receipt.order();
-        FileOrder order = FileOrder.of(feed.feed().spec().routing(), captures, modifiedAt(receipt))
+        FileOrder order = FileOrder.of(feed.feed().spec().routing(), receipt.source(), captures, modifiedAt(receipt))
                 .behind(before == null ? null : before.supersededBy());
         Receipt placed = receipt.with(order, 0);
         if (!order.equals(before)) {

@@ -27,7 +27,7 @@ public record SeriesMember(Keyspace keys, Receipt receipt) implements Comparable
         return !receipt.isSuperseded();
     }
 
-    /** Files of the same rank go by their names, so that every run picks the same one. */
+    /** Files of the same rank go by their keys, so that every run picks the same one. */
     boolean isNewerThan(String rank, Keyspace other) {
         return compareTo(rank, other) > 0;
     }

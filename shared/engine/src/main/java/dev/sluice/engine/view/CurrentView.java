@@ -64,27 +64,44 @@ public final class CurrentView {
     private String latest(TableKeys.TableKey key, String from, String fail) {
         String place =
                 new Names(columns().stream().map(WideView.WideColumn::name).toList()).take("_place");
-        String fileOrder = "CASE WHEN r." + Names.FILE_ORDER + " IS NULL THEN " + fail + "("
-                + SqlText.string("Some rows of " + table.name()
-                        + " were published before the feed had a key, so their order is unknown. Run sluice replay.")
-                + ") ELSE r." + Names.FILE_ORDER + " END";
-        // The source tells files of the same time apart, and the members of an archive.
-        String newestFirst = Stream.of(
-                        Stream.of(fileOrder),
-                        table.sourceColumn().map(source -> column("r", source)).stream(),
-                        Stream.of("r." + Names.ID))
-                .flatMap(terms -> terms)
-                .collect(Collectors.joining(" DESC NULLS LAST, ", "", " DESC NULLS LAST"));
-        String sameKey =
-                key.columns().stream().map(field -> column("r", field.name())).collect(Collectors.joining(", "));
         String lacksKey = key.columns().stream().map(CurrentView::isMissing).collect(Collectors.joining(" OR "));
+        String undecided = fail + "("
+                + SqlText.string(
+                        "A file has two rows of " + table.name() + " with the same key, and their order is unknown:"
+                                + " one was a reject, and the file was gone when the feed got its key. Deliver that file again, or a newer row.")
+                + ")";
         String notDeleted = key.marker() == null
                 ? ""
                 : "\n  AND NOT coalesce(CAST(" + column(ROW, key.marker()) + " AS VARCHAR) IN ("
                         + key.deletions().stream().map(SqlText::string).collect(Collectors.joining(", ")) + "), false)";
-        return "FROM (\n  SELECT r.*, row_number() OVER (PARTITION BY " + sameKey + "\n    ORDER BY " + newestFirst
-                + ") AS " + place + "\n  FROM " + from + " r) " + ROW + "\nWHERE (" + ROW + "." + place + " = 1 OR "
-                + lacksKey + ")" + notDeleted;
+        return "FROM (\n  SELECT r.*, " + place(key, fail) + " AS " + place + "\n  FROM " + from + " r) " + ROW
+                + "\nWHERE CASE WHEN " + lacksKey + " THEN true\n  WHEN " + ROW + "." + place + " = -1 THEN "
+                + undecided
+                + "\n  ELSE " + ROW + "." + place + " = 1 END" + notDeleted;
+    }
+
+    /** A row's place among those of its key, from 1 for the latest. It is negative if the row lacks the {@code _id} that would decide it. */
+    private String place(TableKeys.TableKey key, String fail) {
+        String fileOrder = "r." + Names.FILE_ORDER;
+        String knownFileOrder = "CASE WHEN " + fileOrder + " IS NULL THEN " + fail + "("
+                + SqlText.string("Some rows of " + table.name()
+                        + " were published before the feed had a key, so their order is unknown. Run sluice replay.")
+                + ") ELSE " + fileOrder + " END";
+        // The source tells apart the members of an archive, and files of the same name and time.
+        List<String> source =
+                table.sourceColumn().map(name -> column("r", name)).stream().toList();
+        String over = " OVER (PARTITION BY "
+                + key.columns().stream().map(field -> column("r", field.name())).collect(Collectors.joining(", "))
+                + "\n    ORDER BY "
+                + Stream.concat(Stream.of(knownFileOrder), source.stream())
+                        .map(term -> term + " DESC NULLS LAST, ")
+                        .collect(Collectors.joining())
+                + "r." + Names.ID + " DESC NULLS FIRST)";
+        String nextIsOfSameFile = Stream.concat(Stream.of(fileOrder), source.stream())
+                .map(term -> "\n    AND " + term + " = lead(" + term + ")" + over)
+                .collect(Collectors.joining());
+        return "row_number()" + over + "\n    * CASE WHEN r." + Names.ID + " IS NULL" + nextIsOfSameFile
+                + " THEN -1 ELSE 1 END";
     }
 
     /** A row that lacks a part of its key is the same as no other. Athena reads a null in CSV as empty text. */

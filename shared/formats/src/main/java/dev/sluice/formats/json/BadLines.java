@@ -5,6 +5,7 @@ import dev.sluice.core.convert.RejectReason;
 import dev.sluice.core.convert.Slices;
 import dev.sluice.core.feed.Dispositions;
 import dev.sluice.core.feed.FeedSpec;
+import dev.sluice.core.piece.RowKeys;
 import dev.sluice.core.plan.TableDraft;
 import dev.sluice.core.vector.ArrayPool;
 import dev.sluice.core.vector.GrowableBytes;
@@ -19,12 +20,17 @@ final class BadLines {
 
     private final FeedSpec feed;
     private final TableDraft table;
+    private final int idField;
+    private final @Nullable RowKeys keys;
     private final PieceOutput output;
     private @Nullable Slices slices;
 
-    BadLines(FeedSpec feed, TableDraft table, PieceOutput output) {
+    /** {@code keys} is null if rows have no {@code _id}. A line gets one so that it keeps its place when it is repaired. */
+    BadLines(FeedSpec feed, TableDraft table, int idField, @Nullable RowKeys keys, PieceOutput output) {
         this.feed = feed;
         this.table = table;
+        this.idField = idField;
+        this.keys = keys;
         this.output = output;
     }
 
@@ -37,6 +43,10 @@ final class BadLines {
         }
         int row = slices.addRow(line);
         slices.reject(row, new RejectReason("", RejectReason.Code.MALFORMED_ROW, problem));
+        if (keys != null) {
+            int id = keys.next(slices.buffer);
+            slices.set(row, idField, id, id + RowKeys.LENGTH);
+        }
         slices.raw[2 * row] = slices.buffer.size();
         // A line that cannot be parsed may hold a dropped or masked value anywhere.
         if (feed.hidesValues()) {
@@ -48,6 +58,11 @@ final class BadLines {
         if (slices.isFull()) {
             flush();
         }
+    }
+
+    /** Whether the piece should end, since it has used so many keys. */
+    boolean isFull() {
+        return keys != null && keys.count() > RowKeys.CAPACITY / 2;
     }
 
     /** A byte that is not valid UTF-8 is shown as {@code \xNN}. */

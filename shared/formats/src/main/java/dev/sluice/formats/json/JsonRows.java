@@ -44,7 +44,12 @@ final class JsonRows implements TokenHandler {
         builder = new RowBuilder(
                 format.rules, new RowBuilder.FileState(from.met(), null), buffer, keys, () -> line, output);
         unmapped = new UnmappedValues(format.feed, builder, buffer, output.counters(), from.ignoredDepth());
-        badLines = new BadLines(format.feed, mappings.tables().get(0).draft(), output);
+        badLines = new BadLines(
+                format.feed,
+                mappings.tables().get(0).draft(),
+                format.rules.tables().get(0).id(),
+                keys,
+                output);
         templates = new TemplateRows(builder.directRows(), buffer);
         for (JsonCheckpoint.Open open : from.open()) {
             builder.resume(new OpenElement(NodeName.of(open.name()), open.seen(), open.key(), open.taken()));
@@ -231,7 +236,7 @@ final class JsonRows implements TokenHandler {
 
     @Override
     public boolean isFull() {
-        return builder.isFull();
+        return builder.isFull() || badLines.isFull();
     }
 
     @Override
