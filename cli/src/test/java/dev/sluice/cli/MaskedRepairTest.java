@@ -105,4 +105,34 @@ class MaskedRepairTest {
         assertThat(lake.rows("select count(*), count(distinct card) from f where id < 5"))
                 .containsExactly("4|1");
     }
+
+    @Test
+    void aRepairOutlastsALaterMaskAndThenAWiderType() throws IOException {
+        RepairLake lake = RepairLake.of(folder, FEED.replace(", mask: hash", "").replace(", drop: true", ""));
+        lake.deliver(
+                        "a.csv",
+                        "id,card,note,amount\n1,card-one,note-a,1\n2,card-one,note-b,5000000000\n"
+                                + "3,card-one,note-c,6000000000\n4,card-one,note-d,4\n")
+                .exits(3);
+        lake.repair("2", "dismiss").exits(0);
+        lake.feed(FEED);
+        lake.command("replay").exits(0);
+        lake.feed(FEED.replace("amount, type: int", "amount, type: long"));
+        lake.command("replay").exits(0);
+        assertThat(lake.rows("select amount from f order by id")).containsExactly("1", "2", "4");
+        assertThat(LakeSearch.find(lake.lake().out(), HIDDEN)).isEmpty();
+    }
+
+    @Test
+    void aLaterMaskStillHidesARepairedValueThatHadShifted() throws IOException {
+        RepairLake lake = RepairLake.of(folder, FEED.replace(", mask: hash", "").replace(", drop: true", ""));
+        lake.deliver(
+                        "a.csv",
+                        "id,card,note,amount\n1,card-one,note-a,1\n2,card-x,note-b,card-three\n3,card-one,note-c,3\n")
+                .exits(3);
+        lake.repair("2").exits(0);
+        lake.feed(FEED);
+        lake.command("replay").exits(0, 3);
+        assertThat(LakeSearch.find(lake.lake().out(), HIDDEN)).isEmpty();
+    }
 }

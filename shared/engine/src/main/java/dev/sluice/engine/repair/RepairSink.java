@@ -9,7 +9,7 @@ import dev.sluice.engine.rebuild.RejectedRow;
 import dev.sluice.engine.rebuild.TableRejects;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,13 +51,13 @@ final class RepairSink implements BatchSink {
     }
 
     /**
-     * Outputs the rejects that were kept back, and returns the repairs that could be applied.
+     * Outputs the rejects that were kept back, and returns the repairs that could be applied, each with what to store for it.
      *
      * @param counters those of the conversion
      * @param resolved repairs whose rows the conversion did not have among its rejects
      */
-    Set<Repair> finish(Counters counters, List<Repair> resolved) throws IOException {
-        Set<Repair> applied = new HashSet<>();
+    Map<Repair, Repair> finish(Counters counters, List<Repair> resolved) throws IOException {
+        Map<Repair, Repair> applied = new HashMap<>();
         for (RejectBuffer buffer : buffers.values()) {
             TableRejects table = buffer.table();
             RepairFinder finder = new RepairFinder(table, pending, resolved);
@@ -67,13 +67,13 @@ final class RepairSink implements BatchSink {
                 counters.add(Counters.Count.RESCUED, -row.rescued().size());
                 Repair repair = finder.next(row);
                 if (repair != null && repair.action() == Repair.Action.DISMISS) {
-                    applied.add(repair);
+                    applied.put(repair, RepairRedaction.restored(repair, table, row));
                     continue;
                 }
                 RejectedRow result = repair == null ? row : RepairedRows.apply(table, row, repair);
                 output.add(result);
                 if (repair != null && result.hasValues()) {
-                    applied.add(repair);
+                    applied.put(repair, RepairRedaction.restored(repair, table, row));
                 }
             }
             counters.add(Counters.Count.RESCUED, table.convert(output, next).get(Counters.Count.RESCUED));

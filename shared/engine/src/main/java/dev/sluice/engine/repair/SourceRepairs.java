@@ -134,8 +134,8 @@ public final class SourceRepairs {
             }
             RepairSink repairing = new RepairSink(sink, buffers, pending);
             Counters counters = conversion.apply(screen).writeTo(repairing, workers);
-            Set<Repair> applied = repairing.finish(counters, Objects.requireNonNull(done.get(true)));
-            if (!applied.containsAll(added)) {
+            Map<Repair, Repair> applied = repairing.finish(counters, Objects.requireNonNull(done.get(true)));
+            if (!applied.keySet().containsAll(added)) {
                 throw new BadDataException(
                                 "a repaired row was not found when the source was converted again, so nothing was changed")
                         .in(earlier.source());
@@ -143,7 +143,8 @@ public final class SourceRepairs {
             layouts = counters.layouts();
             Set<Repair> tried = new HashSet<>(pending);
             repairs.replaceAll(repair -> tried.contains(repair)
-                    ? repair.with(applied.contains(repair) ? Repair.State.APPLIED : Repair.State.NOT_APPLIED)
+                    ? applied.getOrDefault(repair, repair)
+                            .with(applied.containsKey(repair) ? Repair.State.APPLIED : Repair.State.NOT_APPLIED)
                     : repair);
             return counters;
         };
