@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The lake remembers the feed that it was rebuilt with, and no command goes back to an older one silently. */
 class RememberedFeedTest {
@@ -163,6 +165,28 @@ class RememberedFeedTest {
         sluice("run ./a.xml --feed ./new/x.yaml").exits(0);
 
         sluice("replay --feed ./new/x.yaml").exits(0);
+
+        Files.delete(types);
+        assertThat(rebuiltByName("x")).containsExactly("007");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSchemaThatIsImportedWithoutALocationIsStoredAndFoundAgain(boolean besideOthers) throws IOException {
+        Path types = lake.write("new/types.xsd", """
+                <xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema" targetNamespace="urn:types">
+                  <xs:simpleType name="code"><xs:restriction base="xs:string"/></xs:simpleType>
+                </xs:schema>""");
+        lake.write(
+                "new/s.xsd",
+                XSD.formatted("<xs:import namespace='urn:types'/>", "t:code")
+                        .replaceFirst("<xs:schema ", "<xs:schema xmlns:t='urn:types' "));
+        if (besideOthers) {
+            lake.write("out/feeds/other.xsd", Files.readString(types).replace("xs:string", "xs:int"));
+        }
+        sluice("run ./a.xml --name x --xsd ./new/s.xsd").exits(0);
+
+        sluice("replay --name x --xsd ./new/s.xsd").exits(0);
 
         Files.delete(types);
         assertThat(rebuiltByName("x")).containsExactly("007");

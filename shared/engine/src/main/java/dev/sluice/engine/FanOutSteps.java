@@ -36,7 +36,7 @@ public final class FanOutSteps {
 
     /** Cuts a file into ranges of about this size. Empty if it cannot be cut, as when it is compressed: use {@link Lake#convert}. */
     public Optional<Step> plan(FeedRef feed, InputFile file, long rangeBytes) throws IOException {
-        RunFeed chosen = RunFeed.of(feed, file.source(), lake);
+        RunFeed chosen = RunFeed.of(feed, file.source(), extractor);
         Optional<JobStep> step = fanOut.plan(file.source(), chosen.lookup(), rangeBytes);
         return step.isPresent() ? Optional.of(step(step.get(), chosen)) : Optional.empty();
     }
@@ -48,7 +48,7 @@ public final class FanOutSteps {
 
     /** Publishes the file, or lists ranges that must be read again. Takes the feed and file that {@link #plan} took. */
     public Step commit(String job, FeedRef feed, InputFile file) throws IOException {
-        RunFeed chosen = RunFeed.of(feed, file.source(), lake);
+        RunFeed chosen = RunFeed.of(feed, file.source(), extractor);
         return step(fanOut.commit(job, chosen.lookup()), chosen);
     }
 

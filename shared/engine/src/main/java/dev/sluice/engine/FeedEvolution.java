@@ -22,7 +22,7 @@ final class FeedEvolution {
         this.lake = lake;
         GivenFeed asked = reference.loader().given(null, lake.store());
         // So a repeat of the same call goes on from the version that the first one stored.
-        given = new CurrentFeed(lake.store(), asked).isSuperseded()
+        given = new CurrentFeed(lake.store(), asked, lake.formats()).isSuperseded()
                 ? FeedRef.named(asked.name()).loader().given(null, lake.store())
                 : asked;
         new FeedReplay(lake, Replay.Scope.OUTDATED, RunListener.NONE).check(given);
@@ -36,7 +36,7 @@ final class FeedEvolution {
                         lake.extractor(),
                         EngineSpi.addresses()::find,
                         given.amended(),
-                        new CurrentFeed(lake.store(), given).text(),
+                        new CurrentFeed(lake.store(), given, lake.formats()).text(),
                         written -> FeedLoader.pinned(written, lake))
                 .propose();
     }
@@ -50,7 +50,7 @@ final class FeedEvolution {
         FeedReplay replay = new FeedReplay(lake, Replay.Scope.OUTDATED, listener);
         listener.proposed(proposal());
         if (!outcome.diff().isEmpty()) {
-            if (!new CurrentFeed(lake.store(), given).canBeStored()) {
+            if (!new CurrentFeed(lake.store(), given, lake.formats()).canBeStored()) {
                 throw new BadFeedException(
                         "feed " + given.name() + " cannot be stored, since its name is no name for a feed file."
                                 + " Make the change in a feed file of your own, and replay with it and --name");

@@ -68,8 +68,8 @@ record FeedLoader(
         Feeds feeds = new Feeds(lake);
         Feed found =
                 feed == null ? feeds.find(nameFor(first)).orElse(Feed.unconfigured(nameFor(first))) : feeds.named(feed);
-        // The listing is hidden, because a pin would be read from it, and the first file may yet write one.
-        Folder folder = found.folder()::read;
+        // The folder is wrapped, because a pin would be read from its listing, and the first file may yet write one.
+        Folder folder = Folder.of(found.folder(), found.folder()::schemasIn);
         return amended(new Feed(found.name(), found.tree(), found.spec(), folder), null, "");
     }
 

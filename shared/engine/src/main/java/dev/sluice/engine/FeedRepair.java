@@ -27,7 +27,7 @@ final class FeedRepair {
 
     FeedRepair(Lake owner, FeedRef reference) throws IOException {
         lake = owner.store();
-        Feed feed = new CurrentFeed(lake, reference.loader().byNameOrFile(lake).inUse(lake)).forRun();
+        Feed feed = new CurrentFeed(lake, reference.loader().byNameOrFile(lake).inUse(lake), owner.formats()).forRun();
         records = new FeedRecords(lake, feed.name());
         if (feed.spec().split() != null) {
             throw new BadFeedException(

@@ -73,12 +73,12 @@ record FeedReplay(Lake lake, Replay.Scope scope, RunListener listener) {
 
     /** Makes a feed the lake's own. It is checked first, since the functions will use it as soon as it is there. */
     Feed store(GivenFeed given) throws IOException {
-        return new CurrentFeed(lake.store(), given).forReplay(fingerprints(given), this::announce);
+        return new CurrentFeed(lake.store(), given, lake.formats()).forReplay(fingerprints(given), this::announce);
     }
 
     /** Refuses a feed that could not be replayed, and writes nothing. */
     void check(GivenFeed given) throws IOException {
-        new CurrentFeed(lake.store(), given).checkForReplay(fingerprints(given));
+        new CurrentFeed(lake.store(), given, lake.formats()).checkForReplay(fingerprints(given));
     }
 
     /** Those of a feed with each version of its pin. Throws if the feed has nothing to rebuild. */

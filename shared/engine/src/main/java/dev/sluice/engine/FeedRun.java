@@ -52,7 +52,7 @@ final class FeedRun implements BatchExtractor.Listener {
             if (sources.isEmpty()) {
                 return new RunReport(lake.address(""), results, List.of(), null);
             }
-            RunFeed chosen = RunFeed.of(reference, sources.get(0), store);
+            RunFeed chosen = RunFeed.of(reference, sources.get(0), extractor);
             Feed feed = chosen.lookup().get();
             options.listener().started(sources.stream().map(InputFile::new).toList());
             new BatchExtractor(feed, extractor.inGroup(group), options.accept()).run(sources, this);

@@ -87,7 +87,7 @@ public final class Lake {
 
     /** Turns one file into tables. Unlike {@link #run}, this throws if the file fails, is held or was dismissed. */
     public FileResult convert(FeedRef feed, InputFile file, ProgressListener progress) throws IOException {
-        RunFeed chosen = RunFeed.of(feed, file.source(), store());
+        RunFeed chosen = RunFeed.of(feed, file.source(), extractor);
         ExtractionResult extraction = extractor.extract(file.source(), chosen.lookup(), progress(progress));
         FileResult result = FileResult.of(extraction, store());
         chosen.remember(List.of(result));
@@ -182,7 +182,12 @@ public final class Lake {
     /** Lets this version of a file pass every hold when it is next run, by any process. */
     public void accept(FeedRef feed, InputFile file) throws IOException {
         new Holds(store())
-                .accept(RunFeed.of(feed, file.source(), store()).lookup().get().name(), file.source());
+                .accept(
+                        RunFeed.of(feed, file.source(), extractor)
+                                .lookup()
+                                .get()
+                                .name(),
+                        file.source());
     }
 
     /**

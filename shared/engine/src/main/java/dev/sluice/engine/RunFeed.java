@@ -5,6 +5,7 @@ import dev.sluice.core.input.Source;
 import dev.sluice.core.store.Store;
 import dev.sluice.engine.fault.BadFeedException;
 import dev.sluice.engine.feeds.FeedLookup;
+import dev.sluice.engine.run.Extractor;
 import dev.sluice.engine.versions.CurrentFeed;
 import java.io.IOException;
 import java.util.List;
@@ -17,12 +18,13 @@ import org.jspecify.annotations.Nullable;
  * first and remembers them afterwards, so that a later run cannot silently go back to other settings.
  */
 record RunFeed(FeedLookup lookup, @Nullable CurrentFeed current) {
-    static RunFeed of(FeedRef reference, Source first, Store lake) throws IOException {
+    static RunFeed of(FeedRef reference, Source first, Extractor extractor) throws IOException {
         FeedLoader loader = reference.loader();
         if (loader.isRoutedAlone()) {
             return new RunFeed(Objects.requireNonNull(loader.routing()), null);
         }
-        CurrentFeed current = new CurrentFeed(lake, loader.given(first, lake));
+        Store lake = extractor.lake();
+        CurrentFeed current = new CurrentFeed(lake, loader.given(first, lake), extractor.formats());
         Feed feed = current.forRun();
         if (feed.spec().split() != null) {
             throw new BadFeedException("feed " + feed.name() + " sends records to queues; use it with 'sluice split'");

@@ -23,6 +23,7 @@ import dev.sluice.formats.json.JsonInput;
 import dev.sluice.formats.xml.XmlContext;
 import dev.sluice.formats.xml.infer.EntriesInput;
 import dev.sluice.formats.xml.infer.XmlInput;
+import dev.sluice.formats.xsd.XsdCache;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -35,16 +36,33 @@ import java.util.Set;
  */
 public final class InputFormats {
     private final List<InputFormat> formats;
+    private final XsdCache schemas;
 
     /** Formats are asked in this order whether they recognize a file. The last takes whatever is left. */
     public InputFormats(List<InputFormat> formats) {
+        this(formats, new XsdCache(DetailLog.OFF));
+    }
+
+    private InputFormats(List<InputFormat> formats, XsdCache schemas) {
         this.formats = List.copyOf(formats);
+        this.schemas = schemas;
     }
 
     public static InputFormats standard(DetailLog log) {
         XmlContext xml = new XmlContext(log);
-        return new InputFormats(List.of(
-                new XmlInput(xml), new EntriesInput(xml), new JsonInput(), new FixedInput(), new DelimitedInput()));
+        return new InputFormats(
+                List.of(
+                        new XmlInput(xml),
+                        new EntriesInput(xml),
+                        new JsonInput(),
+                        new FixedInput(),
+                        new DelimitedInput()),
+                xml.schemas());
+    }
+
+    /** The XSDs that the formats have loaded, for others who need the same. */
+    public XsdCache schemas() {
+        return schemas;
     }
 
     /** Whether a feed leaves anything to infer. It opens no file. */

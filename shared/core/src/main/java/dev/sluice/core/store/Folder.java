@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -36,6 +37,17 @@ public interface Folder {
                 subfolder -> Stream.concat(schemasIn(subfolder).stream(), other.schemasIn(subfolder).stream())
                         .distinct()
                         .toList());
+    }
+
+    /** This folder, with a listener that is told of each path that is read, and of what was there. */
+    default Folder observedBy(BiConsumer<String, Optional<byte[]>> listener) {
+        return of(
+                path -> {
+                    Optional<byte[]> content = read(path);
+                    listener.accept(path, content);
+                    return content;
+                },
+                this::schemasIn);
     }
 
     /** Gives the paths of at least the files directly in a subfolder. */

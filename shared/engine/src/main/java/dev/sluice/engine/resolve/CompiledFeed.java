@@ -63,13 +63,8 @@ public record CompiledFeed(
     /** Compiles a feed in which nothing is left to infer. */
     public static CompiledFeed of(Feed feed, InputFormats formats) throws IOException {
         Map<String, Optional<byte[]>> files = new ConcurrentHashMap<>();
-        Folder recording = path -> {
-            Optional<byte[]> content = feed.folder().read(path);
-            files.put(path, content);
-            return content;
-        };
         CompiledFormat format = formats.compile(
-                new Feed(feed.name(), feed.tree(), feed.spec(), Folder.of(recording, feed.folder()::schemasIn)));
+                new Feed(feed.name(), feed.tree(), feed.spec(), feed.folder().observedBy(files::put)));
         List<TableConverter> converters = new ArrayList<>();
         List<Dataset.Table> tables = new ArrayList<>();
         Map<String, List<String>> aliases = new HashMap<>();

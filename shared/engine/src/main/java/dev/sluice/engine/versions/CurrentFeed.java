@@ -11,6 +11,8 @@ import dev.sluice.engine.feeds.Feeds;
 import dev.sluice.engine.receipt.FeedRecords;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.schema.PublishedFeeds;
+import dev.sluice.formats.InputFormats;
+import dev.sluice.formats.xsd.XsdCache;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -28,11 +30,13 @@ import java.util.stream.Collectors;
 public final class CurrentFeed {
     private final Store lake;
     private final GivenFeed given;
+    private final XsdCache schemas;
     private final String name;
     private final FeedHistory history;
 
-    public CurrentFeed(Store lake, GivenFeed given) throws IOException {
+    public CurrentFeed(Store lake, GivenFeed given, InputFormats formats) throws IOException {
         this.lake = lake;
+        this.schemas = formats.schemas();
         this.given = given;
         this.name = given.name();
         this.history = FeedHistory.read(lake, name);
@@ -210,7 +214,7 @@ public final class CurrentFeed {
         return lake.address(FeedFiles.PREFIX + name + ".yaml");
     }
 
-    private static String id(Feed feed) throws IOException {
-        return FeedVersion.of(feed).id();
+    private String id(Feed feed) throws IOException {
+        return FeedVersion.of(feed, schemas).id();
     }
 }

@@ -60,7 +60,7 @@ final class FeedInstaller {
 
     /** The lake's files. One that only documents name, such as a DTD, is copied there when it is first needed. */
     Folder filledFrom(Folder given) {
-        return path -> {
+        Folder reading = path -> {
             Optional<String> key = Folder.resolve(FeedFiles.PREFIX, path);
             Optional<byte[]> stored =
                     key.isEmpty() ? Optional.empty() : lake.get(key.get()).map(Blob::content);
@@ -75,6 +75,7 @@ final class FeedInstaller {
             }
             return content;
         };
+        return Folder.of(reading, Folder.of(lake, FeedFiles.PREFIX)::schemasIn);
     }
 
     private String fileName() {
@@ -116,9 +117,8 @@ final class FeedInstaller {
     private Feed withSchemasStored(Feed feed) throws IOException {
         FeedVersion version = FeedVersion.of(feed);
         Map<String, byte[]> schemas = version.schemas();
-        Folder merged = path -> Folder.resolve("", path).isEmpty()
-                ? Optional.empty()
-                : files.read(path).or(() -> Optional.ofNullable(schemas.get(path)));
+        Folder merged = files.or(Folder.of(
+                path -> Folder.resolve("", path).map(inside -> schemas.get(path)), subfolder -> schemas.keySet()));
         if (FeedVersion.of(new Feed(name, feed.tree(), feed.spec(), merged))
                 .id()
                 .equals(version.id())) {

@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
@@ -25,9 +24,13 @@ import java.util.function.UnaryOperator;
  */
 record FeedVersion(String id, Map<String, byte[]> schemas) {
     static FeedVersion of(Feed feed) throws IOException {
+        return of(feed, new XsdCache(DetailLog.OFF));
+    }
+
+    static FeedVersion of(Feed feed, XsdCache cache) throws IOException {
         Map<String, byte[]> schemas = new LinkedHashMap<>();
         if (feed.tree().at("xml", "schema") != null) {
-            readSchemas(feed, schemas);
+            readSchemas(feed, schemas, cache);
         }
         Feed placeless = schemas.isEmpty() ? feed : withSchemasAt(feed, path -> "schema.xsd");
         return new FeedVersion(
@@ -43,15 +46,12 @@ record FeedVersion(String id, Map<String, byte[]> schemas) {
         return feed.overriddenBy(XmlSpec.naming(paths.stream().map(move).toList()));
     }
 
-    private static void readSchemas(Feed feed, Map<String, byte[]> schemas) throws IOException {
-        Folder recording = path -> {
-            Optional<byte[]> content = feed.folder().read(path);
-            content.ifPresent(bytes -> schemas.put(path, bytes));
-            return content;
-        };
+    /** To see whether it has a schema, the cache reads the same files, in the same order, as loading does. */
+    private static void readSchemas(Feed feed, Map<String, byte[]> schemas, XsdCache cache) throws IOException {
+        Folder recording =
+                feed.folder().observedBy((path, content) -> content.ifPresent(bytes -> schemas.put(path, bytes)));
         try {
-            XsdSchema.versionsOf(
-                    new Feed(feed.name(), feed.tree(), feed.spec(), recording), new XsdCache(DetailLog.OFF));
+            XsdSchema.versionsOf(new Feed(feed.name(), feed.tree(), feed.spec(), recording), cache);
         } catch (BadFeedException e) {
             // A broken schema is a version too. Whoever compiles the feed reports the fault.
             return;

@@ -48,12 +48,22 @@ final class SchemaFiles implements XMLEntityResolver {
     private final boolean searching;
     private boolean unlocatedImports;
 
-    /** With {@code searching}, an import that has no location gets the schema beside it that has its namespace. */
-    SchemaFiles(DetailLog log, Folder folder, String entry, boolean searching) {
+    SchemaFiles(DetailLog log, Folder folder, String entry) {
+        this(log, folder, entry, false);
+    }
+
+    private SchemaFiles(DetailLog log, Folder folder, String entry, boolean searching) {
         this.log = log;
         this.searching = searching;
         this.folder = folder;
         this.entry = entry;
+    }
+
+    /** For another try, in which an import that has no location gets the schema beside it that has its namespace. */
+    SchemaFiles searching() {
+        SchemaFiles again = new SchemaFiles(log, folder, entry, true);
+        again.contents.putAll(contents);
+        return again;
     }
 
     /** The path of the file that Xerces knows by this identifier. */

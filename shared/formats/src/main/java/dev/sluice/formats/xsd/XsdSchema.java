@@ -132,7 +132,7 @@ public final class XsdSchema {
     }
 
     static XsdSchema load(Folder folder, String entry, Position position, DetailLog log) throws IOException {
-        SchemaFiles files = new SchemaFiles(log, folder, entry, false);
+        SchemaFiles files = new SchemaFiles(log, folder, entry);
         try {
             return load(files, entry, position);
         } catch (BadFeedException e) {
@@ -141,7 +141,7 @@ public final class XsdSchema {
             if (!files.hasUnlocatedImports()) {
                 throw e;
             }
-            return load(new SchemaFiles(log, folder, entry, true), entry, position);
+            return load(files.searching(), entry, position);
         }
     }
 
