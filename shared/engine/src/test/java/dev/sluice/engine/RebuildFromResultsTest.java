@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A source that is gone is rebuilt to the very tables and rejects that a replay of the file gives. */
 class RebuildFromResultsTest {
@@ -348,13 +349,14 @@ class RebuildFromResultsTest {
         assertThat(result.error().orElseThrow()).hasMessageContaining("whose values may be anywhere");
     }
 
-    @Test
-    void aLineThatIsNotJsonMayHoldTheValuesOfADroppedTable() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"{drop: true}", "{select: true, columns: [{name: kind}]}"})
+    void aLineThatIsNotJsonMayHoldTheValuesThatATableNowLeavesOut(String cards) throws IOException {
         FileResult result =
-                replayWithoutFile("{json: {}}", "{json: {}, tables: {cards: {drop: true}}}", "a.jsonl", """
-                {"id": 1, "cards": [{"number": "s1"}]}
-                {"id": 2, "cards": [{"number": "s2"}]
-                {"id": 3, "cards": [{"number": "s3"}]}
+                replayWithoutFile("{json: {}}", "{json: {}, tables: {cards: %s}}".formatted(cards), "a.jsonl", """
+                {"id": 1, "cards": [{"kind": "a", "number": "s1"}]}
+                {"id": 2, "cards": [{"kind": "a", "number": "s2"}]
+                {"id": 3, "cards": [{"kind": "a", "number": "s3"}]}
                 """);
 
         assertThat(result.error().orElseThrow()).hasMessageContaining("whose values may be anywhere");

@@ -149,7 +149,7 @@ public final class Provenances {
                 .flatMap(table -> FeedColumn.dropped(spec, table)
                         .map(column -> new Dropped(renamed.getOrDefault(table.name(), table.name()), column)));
         Stream<Dropped> tables = spec.tables().entrySet().stream()
-                .filter(table -> table.getValue().drop())
+                .filter(table -> table.getValue().drop() || table.getValue().select())
                 .map(table -> new Dropped(Names.styled(spec, table.getKey()), null));
         return Stream.concat(columns, tables).distinct().toList();
     }

@@ -20,7 +20,7 @@ public record Provenance(
         List<RowLayout> layouts,
         @Nullable Map<String, Map<String, String>> masks,
         @Nullable Map<String, String> renamed) {
-    /** A column, or without one a whole table. Both have the names that the source gives them. */
+    /** A column; or without one, a whole table or what its {@code select} leaves out. Both have the names that the source gives them. */
     public record Dropped(String table, @Nullable String column) {}
 
     public Provenance {
