@@ -211,12 +211,13 @@ class IcebergDeliveryTest {
     }
 
     @Test
-    void aFannedOutFileIsOneCommit() throws IOException {
+    void aFannedOutFileIsOneCommitToItsPartition() throws IOException {
+        lake.feed(TYPED + "match: '{shop:int}.csv'\npartitionBy: [shop]\n");
         StringBuilder rows = new StringBuilder("id,name\n");
         for (int i = 0; i < 30_000; i++) {
             rows.append(i).append(',').append("x".repeat(100)).append('\n');
         }
-        InputFile file = InputFile.at(lake.write("a.csv", rows.toString()).toString());
+        InputFile file = InputFile.at(lake.write("0.csv", rows.toString()).toString());
         FanOutSteps steps = lake.lake().fanOut();
         String job = steps.plan(lake.feed(), file, 1 << 20).orElseThrow().job();
         for (int range = 0; range < 4; range++) {
@@ -225,7 +226,14 @@ class IcebergDeliveryTest {
         assertThat(steps.commit(job, lake.feed(), file).result()).isNotNull();
 
         assertThat(lake.table("feed").snapshots()).hasSize(1);
-        assertThat(lake.rows("feed", "id")).hasSize(30_000).doesNotHaveDuplicates();
+        assertThat(lake.rows("feed", "id", "shop"))
+                .hasSize(30_000)
+                .doesNotHaveDuplicates()
+                .allMatch(row -> row.endsWith("|0"));
+        String objects =
+                lake.out().toString().replace("'", "''").replace("[", "[[]") + "/iceberg/feed/feed/data/*.parquet";
+        assertThat(Sql.rows("select shop, count(*) from '" + objects + "' group by all"))
+                .containsExactly("0|30000");
         assertThat(lake.table("feed")
                         .newScan()
                         .filter(Expressions.equal("id", 29_999L))
