@@ -3,10 +3,11 @@ package dev.sluice.formats.excel;
 import dev.sluice.engine.fault.BadDataException;
 import java.util.Locale;
 
-/** What a workbook may not exceed. Each is at or above Excel's own limit, and fits a small heap. */
+/** What a workbook may not exceed. Each is above what real workbooks need, and fits a small heap. */
 final class ExcelLimits {
     static final int SHEETS = 10_000;
     static final int COLUMNS = 16_384;
+    static final int TOTAL_ROWS = 10_000;
 
     /** Rows may go on past this one, but without gaps, since each missing row becomes a line. */
     static final int LAST_ROW_AFTER_GAP = 1 << 20;

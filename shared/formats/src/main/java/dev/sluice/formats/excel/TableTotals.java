@@ -4,21 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.input.Workbook;
 import java.io.IOException;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * The cells in the total rows of a sheet's tables that hold no plain sum, but a count, an average or the sum of a filter's rows.
- * The flat reader knows a total by adding up its column, so it would take these for data.
- */
+/** The cells in the total rows of a sheet's tables. They need not add up, and may have any label, so no guess would find them all. */
 final class TableTotals {
-    private static final Pattern RANGE = Pattern.compile("([A-Z]{1,3})\\d+:[A-Z]+(\\d{1,7})");
+    private static final Pattern RANGE = Pattern.compile("([A-Z]{1,3})\\d+:([A-Z]{1,3})(\\d{1,7})");
 
-    private final Set<Cell> cells = new HashSet<>();
-
-    private record Cell(int row, int column) {}
+    private final Map<Integer, BitSet> columnsByRow = new HashMap<>();
 
     TableTotals(Workbook.Parts parts, String sheet) throws IOException {
         if (!PartReader.exists(parts, Relationships.partFor(sheet))) {
@@ -33,43 +29,23 @@ final class TableTotals {
         }
     }
 
-    private void readTable(PartReader table) throws IOException {
+    private void readTable(PartReader table) {
         Matcher range = RANGE.matcher(table.attribute("ref"));
-        if (!table.isTrue("totalsRowCount") || !range.matches()) {
-            return;
-        }
-        int row = Integer.parseInt(range.group(2));
-        int column = SheetCells.columnOf(range.group(1).getBytes(UTF_8), 0, range.end(1));
-        boolean filtered = false;
-        while (table.nextChild()) {
-            if (table.xml.localName().equals("autoFilter")) {
-                filtered = hasCriteria(table);
-                continue;
-            }
-            for (; table.nextChild("tableColumn"); column++) {
-                String function = table.attribute("totalsRowFunction");
-                if (function.equals("sum") ? filtered : !function.isEmpty() && !function.equals("none")) {
-                    cells.add(new Cell(row, column));
-                    ExcelLimits.check(cells.size(), ExcelLimits.COLUMNS, "totals in the tables of a sheet");
-                }
-                table.skip();
-            }
+        if (table.isTrue("totalsRowCount") && range.matches()) {
+            int first = column(range.group(1));
+            columnsByRow
+                    .computeIfAbsent(Integer.parseInt(range.group(3)), row -> new BitSet())
+                    .set(first, Math.max(first, column(range.group(2)) + 1));
+            ExcelLimits.check(columnsByRow.size(), ExcelLimits.TOTAL_ROWS, "total rows in the tables of a sheet");
         }
     }
 
-    /** A filter's column that is empty only hides its button. */
-    private static boolean hasCriteria(PartReader filter) throws IOException {
-        boolean found = false;
-        while (filter.nextChild("filterColumn")) {
-            while (filter.nextChild()) {
-                found = true;
-                filter.skip();
-            }
-        }
-        return found;
+    private static int column(String letters) {
+        return SheetCells.columnOf(letters.getBytes(UTF_8), 0, letters.length());
     }
 
     boolean contains(int row, int column) {
-        return !cells.isEmpty() && cells.contains(new Cell(row, column));
+        BitSet columns = columnsByRow.isEmpty() ? null : columnsByRow.get(row);
+        return columns != null && columns.get(column);
     }
 }

@@ -22,8 +22,9 @@ public final class SheetText {
     /** Starts the text for a number that is formatted as a date, but is none. */
     public static final String NO_DATE = "#NO_DATE!";
 
-    /** Starts the text for a number in a table's total row that is not the sum of its column. */
+    /** Starts the text for a calculated number in a table's total row. */
     public static final String TOTAL = "#TOTAL!";
+
     /** A cell with more empty columns than this before it may be a stray one, and no part of its table. */
     public static final int WIDEST_GAP = 256;
 
@@ -94,6 +95,25 @@ public final class SheetText {
         byte[] value = row.fields().get(field).getBytes(UTF_8);
         return !(isTyped(value, 0, value.length) || isError(value, 0, value.length))
                 || row.raw().contains('"' + row.fields().get(field) + '"');
+    }
+
+    /** Whether a row has {@link #TOTAL}s, and nothing else but a label. Anything more could be data beside the table. */
+    public static boolean isTotalRow(FlatRow row) {
+        if (!row.raw().contains(TOTAL)) {
+            return false;
+        }
+        int totals = 0;
+        int labels = 0;
+        for (int field = 0; field < row.width(); field++) {
+            if (isText(row, field)) {
+                labels += row.cell(field).isEmpty() ? 0 : 1;
+            } else if (row.cell(field).startsWith(TOTAL)) {
+                totals++;
+            } else {
+                return false;
+            }
+        }
+        return totals > 0 && labels <= 1;
     }
 
     /** Words that follow an error's text in a message. */

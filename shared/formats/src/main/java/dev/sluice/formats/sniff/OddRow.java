@@ -25,6 +25,8 @@ record OddRow(FlatRow row, Kind kind, int column) {
         /** Text above every column of numbers and dates. */
         HEADER,
         RULE,
+        /** A row that its workbook declares to be a table's total row. */
+        TOTAL,
         /** Near the end of the file: a row that may be a total under any name, or belong to a footer. */
         LAST
     }

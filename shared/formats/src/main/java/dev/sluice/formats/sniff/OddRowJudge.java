@@ -81,6 +81,7 @@ final class OddRowJudge {
         FlatRow row = odd.row();
         switch (odd.kind()) {
             case RULE -> settled.add(Verdict.skip(row, "rule", "a drawn line"));
+            case TOTAL -> settled.add(Verdict.skip(row, "sum", "the total row of a table"));
             case LABEL, MARGIN, GAP, LAST -> judgeSum(odd);
             case NOTE, HEADING, LONE_CELL -> pending.add(odd);
             case HEADER -> {

@@ -1,6 +1,7 @@
 package dev.sluice.formats.sniff;
 
 import dev.sluice.formats.flat.FlatRow;
+import dev.sluice.formats.flat.SheetText;
 import dev.sluice.formats.sniff.OddRow.Kind;
 import java.math.BigDecimal;
 import java.util.List;
@@ -53,7 +54,7 @@ final class TableProfile {
                 .filter(at -> body.get(at).start() > body.get(at - 1).next())
                 .max()
                 .orElse(body.size());
-        Rows full = body.first(footer).where(row -> row.width() == width && row.filled() > 1);
+        Rows full = body.first(footer).where(row -> row.width() == width && row.filled() > 1 && !isTotalRow(row));
         // A word that every row has is a value.
         Rows unlabelled = full.where(row ->
                 sumWord(row) < 0 && !SumWords.AVERAGE.matcher(row.cell(0)).matches());
@@ -112,7 +113,9 @@ final class TableProfile {
         boolean text = CellKind.of(row.cell(first)) == CellKind.TEXT;
         boolean unlike = text && kind(first).isValue();
         boolean worded = word >= 0 && row.width() <= width && hasNumbers(row, word);
-        if (CellKind.isRule(row)) {
+        if (isTotalRow(row)) {
+            return Kind.TOTAL;
+        } else if (CellKind.isRule(row)) {
             return Kind.RULE;
         } else if (worded && texts(row) <= mostTexts(row, row.cell(word))) {
             return Kind.LABEL;
@@ -134,6 +137,10 @@ final class TableProfile {
         }
         boolean amongText = kind(first) == CellKind.TEXT || kind(firstUsed) == CellKind.TEXT;
         return row.width() == width && texts(row) < Math.min(amongText ? 2 : 1, row.filled()) ? Kind.GAP : null;
+    }
+
+    private boolean isTotalRow(FlatRow row) {
+        return draft.head.isSheet() && SheetText.isTotalRow(row);
     }
 
     /** How many cells of text a sum row may have. The more the row looks like data, and its label like a name, the fewer. */

@@ -22,18 +22,14 @@ import java.util.Random;
 import org.apache.poi.ss.SpreadsheetVersion;
 import org.apache.poi.ss.util.AreaReference;
 import org.apache.poi.xssf.streaming.SXSSFWorkbook;
-import org.apache.poi.xssf.usermodel.XSSFRelation;
 import org.apache.poi.xssf.usermodel.XSSFSheet;
 import org.apache.poi.xssf.usermodel.XSSFWorkbook;
-import org.apache.xmlbeans.XmlCursor;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.openxmlformats.schemas.spreadsheetml.x2006.main.CTTable;
-import org.openxmlformats.schemas.spreadsheetml.x2006.main.STTotalsRowFunction;
 
 /** What a cell's stored value becomes. */
 class CellValuesTest {
@@ -224,38 +220,48 @@ class CellValuesTest {
                 .containsExactly("2024-03-04 1.25 2024-03-04 05:06:00", "2024-03-05 2.75 2024-03-05 07:08:00");
     }
 
-    @ParameterizedTest
-    @CsvSource({"average,false,3.5", "count,false,2", "sum,true,3"})
-    void aTotalRowThatIsNoPlainSumIsNotTakenForData(String function, boolean filtered, String total)
-            throws IOException {
+    /** A table in columns A and B, whose rows have the prices 1, 2 and so on. */
+    private static byte[] tableWithTotalRow(int rows, Object... totalRow) throws IOException {
         XSSFWorkbook poi = new XSSFWorkbook();
-        TestWorkbook book = new TestWorkbook(poi)
-                .sheet("Data")
-                .row("item", "price")
-                .row("a", 3)
-                .row("b", 4)
-                .row("Total", Double.valueOf(total));
-        XSSFSheet sheet = poi.getSheetAt(0);
-        sheet.getRow(3).getCell(1).setCellFormula("SUBTOTAL(101,B2:B3)");
-        CTTable table = sheet.createTable(new AreaReference("A1:B4", SpreadsheetVersion.EXCEL2007))
-                .getCTTable();
-        table.setTotalsRowCount(1);
-        table.getTableColumns()
-                .getTableColumnArray(1)
-                .setTotalsRowFunction(STTotalsRowFunction.Enum.forString(function));
-        if (filtered) {
-            try (XmlCursor filter = table.addNewAutoFilter().newCursor()) {
-                filter.toEndToken();
-                filter.beginElement("filterColumn", XSSFRelation.NS_SPREADSHEETML);
-                filter.beginElement("filters", XSSFRelation.NS_SPREADSHEETML);
-            }
+        TestWorkbook book = new TestWorkbook(poi).sheet("Data").row("item", "price", "other");
+        for (int row = 1; row <= rows; row++) {
+            book.row("item " + row, row, 7);
         }
-        byte[] bytes = book.bytes();
+        book.row(totalRow);
+        XSSFSheet sheet = poi.getSheetAt(0);
+        sheet.getRow(rows + 1).getCell(1).setCellFormula("SUBTOTAL(109,B2:B" + (rows + 1) + ")");
+        sheet.createTable(new AreaReference("A1:B" + (rows + 2), SpreadsheetVersion.EXCEL2007))
+                .getCTTable()
+                .setTotalsRowCount(1);
+        return book.bytes();
+    }
 
-        run("{}", bytes);
+    @ParameterizedTest
+    @CsvSource({"3,Total,6", "3,Total,4", "3,Total,1.5", "3,集計,6", "3,Q1 2025,6", "1,Total,1", "9000,Q1 2025,5"})
+    void aTablesTotalRowIsSkippedWhateverItsLabelAndValue(int rows, String label, double total) throws IOException {
+        ConversionSummary summary = run("{}", tableWithTotalRow(rows, label, total));
 
-        assertThat(lake.query("select item, price from {feed}")).containsExactly("a|3", "b|4");
-        assertThat(lake.query("select _raw from {!feed}")).containsExactly("Total,#TOTAL!" + total);
-        assertThat(run("delimited: {skipFooter: 1}", bytes).status()).isEqualTo(ConversionSummary.Status.OK);
+        assertThat(summary.status()).isEqualTo(ConversionSummary.Status.OK);
+        assertThat(lake.query("select count(*), sum(price) from {feed}"))
+                .containsExactly(rows + "|" + rows * (rows + 1) / 2);
+        assertThat(types()).containsExactly("VARCHAR", "BIGINT", "BIGINT");
+    }
+
+    @Test
+    void aTotalRowWithDataBesideItIsRejected() throws IOException {
+        byte[] book = tableWithTotalRow(2, "Q1", 3, 7);
+
+        run("{}", book);
+
+        assertThat(lake.query("select price from {feed}")).containsExactly("1", "2");
+        assertThat(lake.query("select _raw from {!feed}")).containsExactly("Q1,#TOTAL!3,7");
+    }
+
+    @Test
+    void aTotalRowCountsAsTheFooter() throws IOException {
+        ConversionSummary summary = run("delimited: {skipFooter: 1}", tableWithTotalRow(2, "Total", 3));
+
+        assertThat(summary.status()).isEqualTo(ConversionSummary.Status.OK);
+        assertThat(lake.query("select price from {feed}")).containsExactly("1", "2");
     }
 }
