@@ -5,6 +5,7 @@ import dev.sluice.core.store.Store;
 import dev.sluice.engine.fault.BadFeedException;
 import dev.sluice.engine.fault.SluiceException;
 import dev.sluice.engine.lake.Keyspace;
+import dev.sluice.engine.publish.CommitGroup;
 import dev.sluice.engine.receipt.FeedRecords;
 import dev.sluice.engine.repair.EditedExport;
 import dev.sluice.engine.repair.RepairPlan;
@@ -23,6 +24,7 @@ import java.util.Map;
 final class FeedRepair {
     private final Store lake;
     private final FeedRecords records;
+    private final CommitGroup group;
     private final RepairRun run;
 
     FeedRepair(Lake owner, FeedRef reference) throws IOException {
@@ -36,7 +38,8 @@ final class FeedRepair {
             throw new BadFeedException("feed " + feed.name() + " has published nothing in " + owner.address("")
                     + "; check --out and the feed's name");
         }
-        run = new RepairRun(owner.extractor(), feed);
+        group = new CommitGroup(lake);
+        run = new RepairRun(owner.extractor().inGroup(group), feed);
     }
 
     long export(Writer out) throws IOException {
@@ -63,6 +66,7 @@ final class FeedRepair {
                 refusals.addAll(source.getValue().refused(String.valueOf(e.getMessage())));
             }
         }
+        group.finish();
         long dismissed = plans.stream().mapToLong(RepairPlan::dismissals).sum();
         return new RepairReport(
                 plans.stream().mapToLong(plan -> plan.repairs().size()).sum() - dismissed,

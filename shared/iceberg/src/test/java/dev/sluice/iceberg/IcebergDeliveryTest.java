@@ -16,7 +16,9 @@ import dev.sluice.engine.fault.BadFeedException;
 import dev.sluice.engine.fault.HeldException;
 import dev.sluice.tests.support.IcebergLake;
 import dev.sluice.tests.support.Sql;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -207,6 +209,31 @@ class IcebergDeliveryTest {
                         .newScan()
                         .filter(Expressions.equal("day", "2025-03-05"))
                         .planFiles())
+                .hasSize(1);
+    }
+
+    @Test
+    void theRepairsOfOneExportShareASnapshot() throws IOException {
+        for (int i = 0; i < 3; i++) {
+            lake.write(i + ".csv", "id,name\n" + i + ",a\nten,b" + i + "\n");
+        }
+        lake.runAll();
+        lake.lake().compact("feed", Duration.ZERO);
+        long before = lake.table("feed").currentSnapshot().snapshotId();
+        StringWriter export = new StringWriter();
+        lake.lake().rejects(lake.feed(), export);
+        byte[] edited = export.toString().replace(",ten,", ",10,").getBytes(UTF_8);
+
+        assertThat(lake.lake()
+                        .repair(lake.feed(), new ByteArrayInputStream(edited), "ana")
+                        .repaired())
+                .isEqualTo(3);
+
+        assertThat(lake.rows("feed", "id", "name"))
+                .containsExactlyInAnyOrder("0|a", "1|a", "2|a", "10|b0", "10|b1", "10|b2");
+        assertThat(lake.table("feed").snapshots())
+                .filteredOn(snapshot ->
+                        snapshot.snapshotId() != before && !snapshot.operation().equals("replace"))
                 .hasSize(1);
     }
 
