@@ -290,9 +290,11 @@ class LoadSourcesTest {
                 .doesNotContain("DE99");
     }
 
-    @Test
-    void aTableThatTheFeedHasSinceDroppedIsNotCopied() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "{line: {select: true, columns: [{name: sku}]}}"})
+    void aTableThatTheFeedHasSinceDroppedIsNotCopied(String tablesBefore) throws IOException {
         LoadedLake lake = new LoadedLake(folder, Server.H2);
+        lake.feed("{xml: {}, tables: " + tablesBefore + "}");
         lake.order(1, "Ann", "a", "b");
         lake.feed("{xml: {}, tables: {line: {drop: true}}}");
         assertThat(lake.load().exits(1).err()).contains("order1.xml", "sluice replay");

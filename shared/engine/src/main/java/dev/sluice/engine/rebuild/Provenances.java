@@ -150,7 +150,8 @@ public final class Provenances {
                         .map(column -> new Dropped(renamed.getOrDefault(table.name(), table.name()), column)));
         Stream<Dropped> tables = spec.tables().entrySet().stream()
                 .filter(table -> table.getValue().drop() || table.getValue().select())
-                .map(table -> new Dropped(Names.styled(spec, table.getKey()), null));
+                .map(table -> new Dropped(
+                        Names.styled(spec, table.getKey()), table.getValue().drop() ? null : ""));
         return Stream.concat(columns, tables).distinct().toList();
     }
 
@@ -232,7 +233,7 @@ public final class Provenances {
     private static boolean lacksValues(Receipt receipt, Provenance provenance, CompiledFeed feed) {
         FeedSpec spec = feed.feed().spec();
         boolean ignoredUnknown = receipt.ignored() > 0
-                && (provenance.dropped().stream().allMatch(dropped -> dropped.column() == null)
+                && (provenance.dropped().stream().noneMatch(Dropped::namesColumn)
                         || spec.unknown() == FeedSpec.Unknown.IGNORE);
         for (TablePlan table : feed.tables()) {
             String encoded = provenance.columns().get(table.name());

@@ -20,8 +20,16 @@ public record Provenance(
         List<RowLayout> layouts,
         @Nullable Map<String, Map<String, String>> masks,
         @Nullable Map<String, String> renamed) {
-    /** A column; or without one, a whole table or what its {@code select} leaves out. Both have the names that the source gives them. */
-    public record Dropped(String table, @Nullable String column) {}
+    /**
+     * Both names are those that the source gives.
+     *
+     * @param column null for the whole table, and empty for whatever its {@code select} leaves out
+     */
+    public record Dropped(String table, @Nullable String column) {
+        public boolean namesColumn() {
+            return column != null && !column.isEmpty();
+        }
+    }
 
     public Provenance {
         masks = masks == null || masks.isEmpty() ? null : masks;
