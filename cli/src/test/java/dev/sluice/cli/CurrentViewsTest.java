@@ -3,6 +3,7 @@ package dev.sluice.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.tests.support.Archives;
 import dev.sluice.tests.support.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,8 +15,11 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code key} and {@code deletedWhen}, through the command and DuckDB. */
 class CurrentViewsTest {
@@ -198,6 +202,68 @@ class CurrentViewsTest {
 
         lake.run("d2.csv", "id,v\n1,9\n");
         assertThat(current("id, v", "shop")).containsExactly("0 0", "1 9", "2 7", "3 3");
+    }
+
+    @Test
+    void aRejectThatBecameARowBeforeTheKeyCameHasNoPlaceEither() throws IOException {
+        String columns = "match: 'd{seq:int}.*'\ncolumns: [{name: id, type: int}, {name: n, type: TYPE}]\n";
+        feed(columns.replace("TYPE", "int"));
+        Files.delete(lake.run("d1.csv", "id,n\n1,5000000000\n1,7\n2,1\n2,2\n3,6000000000\n"));
+        for (String later : List.of("", "sourceColumn: file", "orderBy: seq\nkey: [id]")) {
+            feed(columns.replace("TYPE", "long") + later);
+            lake.call("replay").exits(0);
+        }
+        assertThatThrownBy(() -> current("id, n", "shop")).hasStackTraceContaining("their order is unknown");
+
+        lake.run("d2.csv", "id,n\n1,9\n");
+        assertThat(current("id, n", "shop")).containsExactly("1 9", "2 2", "3 6000000000");
+    }
+
+    @Test
+    void aRepairLeavesTheOrderOfOtherTablesKnown() throws IOException {
+        String tables = "archive: {a: {columns: [{name: n, type: int}, {name: m}]}, b: {}}\n";
+        feed(tables);
+        Path file = Files.write(
+                folder.resolve("all.zip"),
+                Archives.zip("a.csv", "n,m\n1,x\noops,y\n3,z\n", "b.csv", "id,v\n1,old\n1,new\n"));
+        lake.call("run", file).exits(3);
+        repair(rejects -> rejects.replace(",oops,", ",7,"));
+        Files.delete(file);
+        feed(tables + "key: [id]");
+        lake.call("replay").exits(0);
+        assertThat(current("id, v", "b")).containsExactly("1 new");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void membersGoByTheNumbersInTheirNames(boolean sourceColumn) throws IOException {
+        feed("key: [id]\nsourceColumn: " + sourceColumn);
+        lake.call("run", parts()).exits(0);
+        assertThat(current("v", "shop")).containsExactly("12");
+    }
+
+    @Test
+    void membersOfAnArchiveThatIsGoneAreOrderedOnlyIfItsRowsNameThem() throws IOException {
+        feed("sourceColumn: file");
+        lake.call("run", parts()).exits(0);
+        Files.delete(parts());
+        feed("key: [id]");
+        lake.call("replay").exits(0);
+        assertThat(current("v", "shop")).containsExactly("12");
+
+        lake = new ViewedLake(Files.createDirectory(folder.resolve("bare"))).feed("sourceColumn: false");
+        lake.call("run", parts()).exits(0);
+        Files.delete(parts());
+        assertThat(lake.feed("key: [id]").call("replay").exits(1).err()).contains("orders rows by their member");
+    }
+
+    /** An archive whose members each have a row for the same key, and are not in order. */
+    private Path parts() throws IOException {
+        String[] members = IntStream.of(7, 12, 8, 10, 9, 11, 6)
+                .boxed()
+                .flatMap(part -> Stream.of("part" + part + ".csv", "id,v\n1," + part + "\n"))
+                .toArray(String[]::new);
+        return Files.write(folder.resolve("parts.zip"), Archives.zip(members));
     }
 
     private void repair(UnaryOperator<String> edit) throws IOException {

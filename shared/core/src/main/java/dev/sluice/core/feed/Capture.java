@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Capture(Field field, String regex, @Nullable DateTimeFormatter format) {
     private static final int LONG_DIGITS = 19;
+    private static final Pattern DIGITS = Pattern.compile("\\d+");
 
     /** Parses what stands between the braces. */
     static Capture parse(String text) {
@@ -99,8 +100,7 @@ record Capture(Field field, String regex, @Nullable DateTimeFormatter format) {
 
     /** Text in which runs of digits sort by their value. */
     static String withNumbersPadded(String text) {
-        return Pattern.compile("\\d+")
-                .matcher(text)
+        return DIGITS.matcher(text)
                 .replaceAll(digits ->
                         "0".repeat(Math.max(0, LONG_DIGITS - digits.group().length())) + digits.group());
     }

@@ -102,6 +102,11 @@ public record RoutingSpec(
                         + timeAndName;
     }
 
+    /** The same for a member of a file. Its whole address also tells apart files of one name and time. */
+    public String rank(String address, String member, Map<String, String> captures, Instant modifiedAt) {
+        return rank(address, captures, modifiedAt) + " " + Capture.withNumbersPadded(member);
+    }
+
     /** Every captured part, in the order written. */
     public List<Field> captured() {
         return fields(match);

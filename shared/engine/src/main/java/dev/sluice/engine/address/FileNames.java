@@ -21,6 +21,11 @@ public final class FileNames {
         return PACKED.contains(extension(fileName));
     }
 
+    /** Whether a file is named as an archive or a workbook, which can have several members. */
+    public static boolean mayHaveMembers(String fileName) {
+        return fileName.matches("(?is).*\\.(zip|tar|tar\\.\\w+|tgz|xls[xm])");
+    }
+
     /** False for the feeds, schemas and packages that lie among data files. */
     public static boolean isData(String fileName) {
         // A replay keeps the earlier versions of a feed as NAME.yaml.1 and so on.

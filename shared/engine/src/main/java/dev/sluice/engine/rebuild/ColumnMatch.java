@@ -87,6 +87,17 @@ final class ColumnMatch {
         return time && field.type().equals(ColumnType.STRING) ? asTime : field;
     }
 
+    /** The name of the object's column of addresses; null unless today's table has one too. */
+    @Nullable
+    String storedSourceColumn() {
+        int index = table.plan
+                .sourceColumn()
+                .map(name -> storedIndex[
+                        table.columns.stream().map(FeedColumn::name).toList().indexOf(name)])
+                .orElse(-1);
+        return index < 0 ? null : fields.get(index).name();
+    }
+
     /** Fails the source unless the stored values of today's column are what today's feed would read. */
     void checkValues(int index) {
         FeedColumn column = table.columns.get(index);

@@ -9,7 +9,6 @@ import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Field;
 import dev.sluice.core.vector.Column;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,8 +100,8 @@ final class ColumnUpgrade {
     }
 
     /** Today's column with one value in every row. */
-    Column filled(String text, int rows) {
-        return convert(Collections.nCopies(rows, List.of(text)));
+    Column filled(List<String> texts) {
+        return convert(texts.stream().<@Nullable List<String>>map(List::of).toList());
     }
 
     private Column convert(List<@Nullable List<String>> texts) {

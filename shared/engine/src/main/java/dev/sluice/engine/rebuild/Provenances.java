@@ -39,7 +39,20 @@ public final class Provenances {
         List<RowLayout> layouts = staged.layouts().stream()
                 .filter(layout -> staged.hasRejects() || !layout.spellings().isEmpty())
                 .toList();
-        return new Provenance(columns, dropped(feed), layouts, masks(feed), renamed(feed));
+        return new Provenance(columns, dropped(feed), layouts, masks(feed), renamed(feed), null);
+    }
+
+    /** That of a result which was converted from an earlier one. Each table has that one's rows first, then its rejects that fit. */
+    public static Provenance ofRebuilt(CompiledFeed feed, StagedResult staged, Receipt earlier) {
+        Map<String, Long> appended = new TreeMap<>();
+        staged.tables().forEach((name, table) -> appended.put(name, table.written()));
+        for (String stored : earlier.tables().keySet()) {
+            todaysName(earlier, stored, feed)
+                    .ifPresent(name ->
+                            appended.computeIfPresent(name, (same, rows) -> rows - earlier.rowsInOrder(stored)));
+        }
+        appended.values().removeIf(rows -> rows == 0);
+        return of(feed, staged).withAppended(appended);
     }
 
     /** That of objects which today's feed is still writing, with the layouts that the source had before. */
@@ -51,7 +64,12 @@ public final class Provenances {
                         ColumnSignature.encode(FeedColumn.of(feed.feed().spec(), table))));
         Provenance before = earlier.provenance();
         return new Provenance(
-                columns, dropped(feed), before == null ? List.of() : before.layouts(), masks(feed), renamed(feed));
+                columns,
+                dropped(feed),
+                before == null ? List.of() : before.layouts(),
+                masks(feed),
+                renamed(feed),
+                null);
     }
 
     /** Whether today's feed masks or drops a column that a result has in clear. */

@@ -33,7 +33,7 @@ public final class RejectBuffer {
         Receipt today = earlier.with(Provenances.ofNewObjects(feed, earlier));
         TableRebuild table = new TableRebuild(
                 feed, index, today, feed.tables().get(index).name(), new Counters(), new DriftUpdate(List.of()));
-        table.constants.putAll(feed.constants(earlier.source(), modifiedAt));
+        table.modifiedAt = modifiedAt;
         rejects = new TableRejects(table, true);
     }
 

@@ -11,7 +11,6 @@ import dev.sluice.core.convert.TableConverter;
 import dev.sluice.core.convert.TwoDigitYears;
 import dev.sluice.core.feed.ValueFormat;
 import dev.sluice.core.plan.ColumnPlan;
-import dev.sluice.core.plan.Names;
 import dev.sluice.core.plan.Origin;
 import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.schema.ColumnType;
@@ -75,9 +74,8 @@ final class RejectConverter {
     }
 
     private Map<String, String> constants(String member) {
-        Map<String, String> constants = new HashMap<>(table.constants);
+        Map<String, String> constants = new HashMap<>(table.constants(member));
         constants.putAll(table.titles.getOrDefault(member, Map.of()));
-        constants.put(Names.SOURCE, member);
         return constants;
     }
 

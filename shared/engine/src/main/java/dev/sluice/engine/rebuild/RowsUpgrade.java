@@ -8,23 +8,30 @@ import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Field;
 import dev.sluice.core.vector.Batch;
 import dev.sluice.core.vector.Column;
+import dev.sluice.engine.address.FileNames;
 import dev.sluice.engine.read.PublishedRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the published rows of one object into rows of today's table. A column that has not changed is passed on as it is. */
 final class RowsUpgrade {
     private final TableRebuild table;
     private final List<Field> fields;
     private final ColumnMatch match;
+    /** The object's column of addresses, if it has one. */
+    private final @Nullable String sourceColumn;
+
     private final List<ColumnUpgrade> upgrades = new ArrayList<>();
 
     RowsUpgrade(TableRebuild table, PublishedRows.Part object) {
         this.table = table;
         fields = object.fields();
         match = new ColumnMatch(table, object);
+        sourceColumn = match.storedSourceColumn();
         for (int i = 0; i < table.columns.size(); i++) {
             FeedColumn column = table.columns.get(i);
             Field stored = match.storedField(i);
@@ -51,6 +58,10 @@ final class RowsUpgrade {
             throw ResultConverter.inexact("the values of column " + column.name() + " were dropped");
         } else if (column.isTitle()) {
             throw ResultConverter.inexact("column " + column.name() + " comes from a title line, which was not kept");
+        } else if (column.name().equals(Names.FILE_ORDER)
+                && sourceColumn == null
+                && FileNames.mayHaveMembers(table.receipt.source())) {
+            throw ResultConverter.inexact("a key orders rows by their member, which only the source column keeps");
         }
     }
 
@@ -64,19 +75,31 @@ final class RowsUpgrade {
         for (int i = 0; i < upgrades.size(); i++) {
             Origin origin = table.columns.get(i).plan().origin();
             int index = match.storedIndex(i);
-            String constant = origin instanceof Origin.Constant of ? table.constants.get(of.key()) : null;
             if (origin instanceof Origin.Rescued) {
                 columns.add(rescuedColumn(rescued));
             } else if (index < 0 && table.columns.get(i).name().equals(Names.ID)) {
                 columns.add(table.newIds(batch.rows()));
-            } else if (index < 0 && constant != null) {
-                columns.add(upgrades.get(i).filled(constant, batch.rows()));
+            } else if (index < 0 && origin instanceof Origin.Constant constant && followsFromAddress(constant)) {
+                columns.add(upgrades.get(i)
+                        .filled(IntStream.range(0, batch.rows())
+                                .mapToObj(row ->
+                                        table.constants(member(stored, row)).get(constant.key()))
+                                .toList()));
             } else {
                 columns.add(upgrades.get(i)
                         .upgrade(index < 0 ? null : batch.columns().get(index), rescued));
             }
         }
         return new Batch(batch.rows(), columns);
+    }
+
+    private boolean followsFromAddress(Origin.Constant constant) {
+        return table.constants(table.receipt.source()).containsKey(constant.key());
+    }
+
+    private String member(StoredRows stored, int row) {
+        return Objects.requireNonNullElse(
+                sourceColumn == null ? null : stored.text(sourceColumn, row), table.receipt.source());
     }
 
     private Column rescuedColumn(List<RescuedRow> rescued) {

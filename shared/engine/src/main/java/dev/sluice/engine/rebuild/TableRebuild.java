@@ -18,8 +18,8 @@ import dev.sluice.core.vector.BinaryValues;
 import dev.sluice.core.vector.Column;
 import dev.sluice.engine.receipt.Provenance;
 import dev.sluice.engine.receipt.Receipt;
-import dev.sluice.engine.receipt.RepairSummary;
 import dev.sluice.engine.resolve.CompiledFeed;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -38,8 +38,8 @@ final class TableRebuild {
     final Receipt receipt;
     final Counters counters;
 
-    /** The value of each column that follows from the source's address, by the key of its {@link Origin.Constant}. */
-    final Map<String, String> constants;
+    /** When the version that is converted was last modified. */
+    Instant modifiedAt;
 
     /** The values of title columns, which rejects lack, by the member that has them. */
     final Map<String, Map<String, String>> titles = new HashMap<>();
@@ -54,6 +54,7 @@ final class TableRebuild {
     private final DriftUpdate drift;
     private final Map<Integer, ColumnSignature> signatures;
     private final List<String> dropped;
+    private final Map<String, Map<String, String>> constants = new HashMap<>();
     private long numbered;
 
     TableRebuild(
@@ -67,7 +68,7 @@ final class TableRebuild {
         plan = feed.tables().get(index);
         columns = FeedColumn.of(spec(), plan);
         dropped = FeedColumn.dropped(spec(), plan).toList();
-        constants = feed.constants(receipt.source(), receipt.modifiedAt());
+        modifiedAt = receipt.modifiedAt();
         Provenance provenance = receipt.provenance();
         signatures = ColumnSignature.decode(
                 provenance == null ? "" : provenance.columns().getOrDefault(storedName, ""));
@@ -77,6 +78,11 @@ final class TableRebuild {
         }
         withholdsText = Provenances.masksMore(receipt, feed);
         drift.add(columns, dropped);
+    }
+
+    /** The value of each column that follows from a member's address, by the key of its {@link Origin.Constant}. */
+    Map<String, String> constants(String member) {
+        return constants.computeIfAbsent(member, unused -> feed.constants(receipt.source(), member, modifiedAt));
     }
 
     /** The columns that come from a file's title lines. */
@@ -167,13 +173,11 @@ final class TableRebuild {
     }
 
     /**
-     * Ids for the next rows, which were published before their feed had a key. They sort as the rows are stored. Repaired rows
+     * Ids for the next rows, which were published before their feed had a key. They sort as the rows are stored. Former rejects
      * are stored last, wherever the file had them, and so get none.
      */
     Column newIds(int rows) {
-        RepairSummary repairs = receipt.repairs();
-        long inOrder = Objects.requireNonNull(receipt.tables().get(storedName)).written()
-                - (repairs == null ? 0 : repairs.repaired());
+        long inOrder = receipt.rowsInOrder(storedName);
         byte[] prefix = RowKeys.prefix(receipt.source(), receipt.version());
         BinaryValues ids = new BinaryValues(rows, rows * RowKeys.LENGTH, ArrayPool.NONE);
         BitSet present = new BitSet(rows);

@@ -13,13 +13,19 @@ import org.jspecify.annotations.Nullable;
  * @param layouts those of its flat files, if it has rejects or is spelled another way than the feed says
  * @param masks by table, how each masked column was masked. Null if none was
  * @param renamed for each table that the feed renamed, the name that it would otherwise have. Null if there was none
+ * @param appended by table, how many of its last rows were rejects once, and so are not stored where the file had them. Null if
+ *     there are none
  */
 public record Provenance(
         Map<String, String> columns,
         List<Dropped> dropped,
         List<RowLayout> layouts,
         @Nullable Map<String, Map<String, String>> masks,
-        @Nullable Map<String, String> renamed) {
+        @Nullable Map<String, String> renamed,
+        @Nullable Map<String, Long> appended) {
+    /** Says nothing, as a receipt of format 1 does. */
+    public static final Provenance UNKNOWN = new Provenance(Map.of(), List.of(), List.of(), null, null, null);
+
     /**
      * Both names are those that the source gives.
      *
@@ -34,10 +40,19 @@ public record Provenance(
     public Provenance {
         masks = masks == null || masks.isEmpty() ? null : masks;
         renamed = renamed == null || renamed.isEmpty() ? null : renamed;
+        appended = appended == null || appended.isEmpty() ? null : appended;
     }
 
     public Provenance with(List<RowLayout> newLayouts) {
-        return new Provenance(columns, dropped, newLayouts, masks, renamed);
+        return new Provenance(columns, dropped, newLayouts, masks, renamed, appended);
+    }
+
+    public Provenance withAppended(Map<String, Long> rows) {
+        return new Provenance(columns, dropped, layouts, masks, renamed, rows);
+    }
+
+    long appendedTo(String table) {
+        return appended == null ? 0 : appended.getOrDefault(table, 0L);
     }
 
     /** The name that a table has from its source, by which it is known in every version of the feed. */

@@ -169,6 +169,12 @@ public record Receipt(
         return tables.values().stream().mapToLong(Table::rejected).sum();
     }
 
+    /** How many of a table's first rows are stored in the order of the file. */
+    public long rowsInOrder(String table) {
+        return Objects.requireNonNull(tables.get(table)).written
+                - (provenance == null ? 0 : provenance.appendedTo(table));
+    }
+
     /** This receipt of a source without rows, once its empty objects have been removed. */
     public Receipt withoutObjects(String newCommit) {
         Map<String, Table> empty = new LinkedHashMap<>();

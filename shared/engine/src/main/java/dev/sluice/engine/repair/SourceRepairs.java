@@ -202,6 +202,13 @@ public final class SourceRepairs {
         return repairs.stream().filter(test).count();
     }
 
+    /** How many repaired rows each table has. They follow its other rows. */
+    public Map<String, Long> repairedRows() {
+        return repairs.stream()
+                .filter(repair -> isApplied(repair) && repair.action() != Repair.Action.DISMISS)
+                .collect(Collectors.groupingBy(Repair::table, TreeMap::new, Collectors.counting()));
+    }
+
     public void afterCommit() throws IOException {
         lake.deleteAll(obsolete);
     }

@@ -191,30 +191,26 @@ public record CompiledFeed(
     /** The values of the columns that are the same in all of a member's rows. */
     public Map<String, String> constants(Member member, PieceReader reader) {
         Map<String, String> constants = new HashMap<>(reader.constants());
-        constants.put(Names.SOURCE, member.address());
-        addConstants(
-                member.source().address(),
-                captures(member.source()),
-                member.source().modifiedAt(),
-                constants);
+        Source source = member.source();
+        constants.putAll(constants(source.address(), member.address(), captures(source), source.modifiedAt()));
         return constants;
     }
 
-    /** Those of the constants that follow from a source's address and time. */
-    public Map<String, String> constants(String address, Instant modifiedAt) {
-        Map<String, String> constants = new HashMap<>(Map.of(Names.SOURCE, address));
-        addConstants(address, captures(address), modifiedAt, constants);
-        return constants;
+    /** Those of the constants that follow from a source's address and time, and from the address of one of its members. */
+    public Map<String, String> constants(String address, String member, Instant modifiedAt) {
+        return constants(address, member, captures(address), modifiedAt);
     }
 
-    private void addConstants(
-            String address, Map<String, String> captures, Instant modifiedAt, Map<String, String> constants) {
+    private Map<String, String> constants(
+            String address, String member, Map<String, String> captures, Instant modifiedAt) {
+        Map<String, String> constants = new HashMap<>(Map.of(Names.SOURCE, member));
         captures.forEach((name, value) -> constants.put(CAPTURED + name, value));
         if (feed.spec().hasKey()) {
             constants.put(
                     TablePlan.fileOrder(feed.spec()).key(),
-                    feed.spec().routing().rank(address, captures, modifiedAt));
+                    feed.spec().routing().rank(address, member, captures, modifiedAt));
         }
+        return constants;
     }
 
     /** The key is what follows the bucket, or else the file's name. */

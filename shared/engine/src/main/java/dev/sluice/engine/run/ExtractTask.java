@@ -268,7 +268,8 @@ public abstract class ExtractTask implements PublishTask {
                 staged,
                 content,
                 resolved.basis().history().changesBy(routed),
-                Provenances.of(resolved.feed(), staged),
+                Provenances.of(resolved.feed(), staged)
+                        .withAppended(repairs == null ? Map.of() : repairs.repairedRows()),
                 false,
                 () -> {
                     if (ordered != null) {

@@ -168,7 +168,7 @@ final class FromResultsTask implements PublishTask {
                 staged,
                 Provenances.content(earlier, feed),
                 earlier.changes(),
-                Provenances.of(feed, staged),
+                Provenances.ofRebuilt(feed, staged, earlier),
                 added.isEmpty() || sourceIsGone || earlier.rebuiltFromResults(),
                 this::confirm));
     }

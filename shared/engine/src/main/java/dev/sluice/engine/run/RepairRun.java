@@ -28,7 +28,6 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -110,8 +109,7 @@ public record RepairRun(Extractor extractor, Feed feed) {
 
     /** A receipt of format 1 does not say how its file's lines are laid out. The file's head does, if that is still there. */
     private Receipt withLayouts(Receipt receipt, CompiledFeed compiled) throws IOException {
-        Provenance known = Objects.requireNonNullElse(
-                receipt.provenance(), new Provenance(Map.of(), List.of(), List.of(), null, null));
+        Provenance known = Objects.requireNonNullElse(receipt.provenance(), Provenance.UNKNOWN);
         boolean lacksLayouts = known.layouts().isEmpty()
                 && compiled.tables().stream().anyMatch(table -> table.draft().rawRows());
         Optional<Source> source = lacksLayouts ? publishedVersion(receipt) : Optional.empty();

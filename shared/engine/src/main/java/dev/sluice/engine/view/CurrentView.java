@@ -87,19 +87,10 @@ public final class CurrentView {
                 + SqlText.string("Some rows of " + table.name()
                         + " were published before the feed had a key, so their order is unknown. Run sluice replay.")
                 + ") ELSE " + fileOrder + " END";
-        // The source tells apart the members of an archive, and files of the same name and time.
-        List<String> source =
-                table.sourceColumn().map(name -> column("r", name)).stream().toList();
         String over = " OVER (PARTITION BY "
                 + key.columns().stream().map(field -> column("r", field.name())).collect(Collectors.joining(", "))
-                + "\n    ORDER BY "
-                + Stream.concat(Stream.of(knownFileOrder), source.stream())
-                        .map(term -> term + " DESC NULLS LAST, ")
-                        .collect(Collectors.joining())
-                + "r." + Names.ID + " DESC NULLS FIRST)";
-        String nextIsOfSameFile = Stream.concat(Stream.of(fileOrder), source.stream())
-                .map(term -> "\n    AND " + term + " = lead(" + term + ")" + over)
-                .collect(Collectors.joining());
+                + "\n    ORDER BY " + knownFileOrder + " DESC, r." + Names.ID + " DESC NULLS FIRST)";
+        String nextIsOfSameFile = "\n    AND " + fileOrder + " = lead(" + fileOrder + ")" + over;
         return "row_number()" + over + "\n    * CASE WHEN r." + Names.ID + " IS NULL" + nextIsOfSameFile
                 + " THEN -1 ELSE 1 END";
     }
