@@ -301,7 +301,6 @@ class LoadSourcesTest {
 
         lake.order(2, "Bo", "c", "d");
 
-        assertThat(lake.load().exits(0).out()).contains("2 sources loaded");
-        assertThat(lake.lines()).isEmpty();
+        assertThat(lake.load().exits(0).out()).contains("2 sources loaded", "dropped PUBLIC.line");
     }
 }

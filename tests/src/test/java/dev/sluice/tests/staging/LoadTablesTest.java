@@ -138,6 +138,50 @@ class LoadTablesTest {
         assertThat(lake.load().exits(0).out()).startsWith("shop: 0 sources loaded");
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aRenamedTableTakesThePlaceOfTheOldOne(Server server) throws IOException {
+        LoadedLake lake = withLineRenamed(server);
+
+        assertThat(lake.load().exits(0).out()).contains("line, which the feed no longer has");
+
+        assertThat(lake.rows("select \"sku\" from \"item\" order by 1")).containsExactly("a", "b");
+        assertThatThrownBy(() -> lake.rows("select * from \"line\"")).hasStackTraceContaining("line");
+        assertThat(lake.load().exits(0).out()).startsWith("shop: 0 sources loaded");
+    }
+
+    @Test
+    void aFormerTableStaysWhileAViewOrRowsOfTheUserNeedIt() throws IOException {
+        LoadedLake lake = withLineRenamed(Server.POSTGRES);
+        lake.sql("create view mine as select sku from line");
+        assertThat(lake.load().exits(0).out()).contains("public.line, which is empty and could not be dropped");
+
+        lake.sql("drop view mine", "insert into line (sku) values ('own')");
+        lake.load().exits(0);
+        assertThat(lake.rows("select sku from line")).containsExactly("own");
+    }
+
+    @Test
+    void aRenamedTableCanGoOnUnderItsOldName() throws IOException {
+        LoadedLake lake = withLineRenamed(Server.H2);
+
+        assertThat(lake.load("--table", "item=line").exits(0).out()).doesNotContain("created", "dropped");
+        lake.order(2, "Bo", "c");
+        lake.load().exits(0);
+
+        assertThat(lake.lines()).containsExactly("Ann|a", "Ann|b", "Bo|c");
+    }
+
+    /** The database has the table as line, and the lake has since renamed it to item. */
+    private LoadedLake withLineRenamed(Server server) throws IOException {
+        LoadedLake lake = new LoadedLake(folder, server);
+        lake.order(1, "Ann", "a", "b");
+        lake.load().exits(0);
+        lake.feed("{xml: {}, tables: {line: {name: item}}}");
+        lake.command("replay").exits(0);
+        return lake;
+    }
+
     @Test
     void aNewColumnAndANewTableMoveOnlyTheNewSource() throws IOException {
         LoadedLake lake = new LoadedLake(folder, Server.POSTGRES);

@@ -136,6 +136,15 @@ public final class DatabaseSchema {
         database.execute("alter table " + quoted(table) + " drop column " + dialect.quote(column));
     }
 
+    /** Drops a table unless it has rows, and says whether it did. */
+    public boolean dropIfEmpty(String table) throws SQLException {
+        boolean empty = database.query("select count(*) from " + quoted(table)).equals(List.of(List.of("0")));
+        if (empty) {
+            database.execute("drop table " + quoted(table));
+        }
+        return empty;
+    }
+
     /** Creates an index on a column, unless one starts with it. */
     public void index(String table, String column) throws SQLException {
         try (ResultSet indexes =

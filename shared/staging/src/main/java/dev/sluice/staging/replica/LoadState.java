@@ -89,8 +89,13 @@ final class LoadState {
     }
 
     void save(TableMapping table) throws SQLException {
+        save(table, table);
+    }
+
+    /** Forgets one mapping and saves another, in one transaction. */
+    void save(TableMapping old, TableMapping table) throws SQLException {
         String definition = new String(VersionedJson.bytes(table), UTF_8);
-        replace(table, List.of(List.of(idOf(table), feedId, feed, table.name(), definition)));
+        replace(old, List.of(List.of(idOf(table), feedId, feed, table.name(), definition)));
     }
 
     /**

@@ -78,11 +78,49 @@ final class ReplicaTables {
         for (TableMapping table : lost) {
             state.forget(table);
         }
+        followRenamedTables();
         if (feed.tables().size() <= MOST_TABLES_AT_ONCE) {
             ensure(feed.tables().keySet());
         }
         for (TableMapping table : List.copyOf(mappings.values())) {
             migrate(table);
+        }
+    }
+
+    /** The tables that hold one which the feed no longer has. */
+    List<TableMapping> former() {
+        return mappings.values().stream()
+                .filter(table -> !feed.tables().containsKey(table.lakeName()))
+                .toList();
+    }
+
+    /** A new table of the lake that is to have a former table's name is loaded into that table. */
+    private void followRenamedTables() throws SQLException {
+        for (TableMapping old : former()) {
+            Optional<String> successor = feed.tables().keySet().stream()
+                    .filter(table ->
+                            !mappings.containsKey(table) && isNamed(old, chosenNames.getOrDefault(table, table)))
+                    .findFirst();
+            if (successor.isPresent()) {
+                TableMapping next =
+                        new TableMapping(old.lake(), successor.get(), old.name(), old.adopted(), old.columns());
+                state.invalidateSources();
+                state.save(old, next);
+                mappings.remove(old.lakeName());
+                mappings.put(next.lakeName(), next);
+            }
+        }
+    }
+
+    private boolean isNamed(TableMapping table, String wanted) {
+        return schema.take(wanted, new Names(List.of())).equalsIgnoreCase(table.name());
+    }
+
+    /** Drops a former table that a load created, once its rows are gone. */
+    void dropIfEmpty(TableMapping table) throws SQLException {
+        if (!table.adopted() && schema.dropIfEmpty(table.name())) {
+            state.forget(table);
+            changes.accept("dropped " + schema.table(table.name()) + ", which the feed no longer has");
         }
     }
 
@@ -99,7 +137,7 @@ final class ReplicaTables {
                     + ". If that has moved to " + feed.lakeAddress()
                     + ", add --adopt, which removes the rows of sources that"
                     + " this lake lacks. Otherwise load into another --schema");
-        } else if (!schema.take(asked, new Names(List.of())).equalsIgnoreCase(table.name())) {
+        } else if (!isNamed(table, asked)) {
             throw new BadFeedException("table " + table.lakeName() + " is already loaded into "
                     + schema.table(table.name()) + "; drop that to load it into " + asked);
         }

@@ -122,6 +122,24 @@ public final class Replicator {
             load(series.switches(tags), swap);
         }
         lakeChanged |= !feed.hasSameSchema();
+        if (!lakeChanged) {
+            dropFormerTables(tables);
+        }
+    }
+
+    /** A user's view or foreign key can keep a table from being dropped. The database is level all the same. */
+    private void dropFormerTables(ReplicaTables tables) throws SQLException {
+        for (TableMapping table : tables.former()) {
+            try {
+                tables.dropIfEmpty(table);
+            } catch (SQLException e) {
+                if (isGeneral(e)) {
+                    throw e;
+                }
+                changes.add("the feed no longer has " + schema.table(table.name())
+                        + ", which is empty and could not be dropped");
+            }
+        }
     }
 
     /** The sources whose rows must move. The others are recorded, so that the next load need not read their receipts. */
