@@ -257,6 +257,27 @@ class CurrentViewsTest {
         assertThat(lake.feed("key: [id]").call("replay").exits(1).err()).contains("orders rows by their member");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"parts.zip", "parts.dat"})
+    void aSourceColumnThatCameLaterDoesNotOrderTheMembers(String name) throws IOException {
+        feed("sourceColumn: false");
+        Path file = Files.move(parts(), folder.resolve(name));
+        lake.call("run", file).exits(0);
+        Files.delete(file);
+        lake.feed("sourceColumn: file").call("replay").exits(0);
+        assertThat(lake.feed("key: [id]").call("replay").exits(1).err()).contains("orders rows by their member");
+    }
+
+    @Test
+    void anArchiveWithOneMemberNeedsNoSourceColumn() throws IOException {
+        feed("sourceColumn: false");
+        Path file = Files.write(folder.resolve("one.zip"), Archives.zip("a.csv", "id,v\n1,old\n1,new\n"));
+        lake.call("run", file).exits(0);
+        Files.delete(file);
+        lake.feed("key: [id]").call("replay").exits(0);
+        assertThat(current("v", "shop")).containsExactly("new");
+    }
+
     /** An archive whose members each have a row for the same key, and are not in order. */
     private Path parts() throws IOException {
         String[] members = IntStream.of(7, 12, 8, 10, 9, 11, 6)

@@ -349,6 +349,21 @@ class RebuildFromResultsTest {
         assertThat(result.error().orElseThrow()).hasMessageContaining("whose values may be anywhere");
     }
 
+    @Test
+    void rescuedValuesMayBeOfAColumnThatIsNoLongerSelected() throws IOException {
+        String feed = """
+                json: {fields: [{path: '', table: t}, {path: /id, column: id}, {path: /card, column: card, takes: strings}]}
+                tables: {t: {select: true, columns: [%s]}}
+                """;
+        FileResult result = replayWithoutFile(
+                feed.formatted("{name: id}, {name: card}"), feed.formatted("{name: id}"), "a.jsonl", """
+                {"id": 1, "card": "s1"}
+                {"id": 2, "card": ["s2"]}
+                """);
+
+        assertThat(result.error().orElseThrow()).hasMessageContaining("whose values may be anywhere");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"{drop: true}", "{select: true, columns: [{name: kind}]}"})
     void aLineThatIsNotJsonMayHoldTheValuesThatATableNowLeavesOut(String cards) throws IOException {

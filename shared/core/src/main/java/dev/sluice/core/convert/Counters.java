@@ -35,7 +35,9 @@ public final class Counters {
         /** Illegal characters removed. */
         CLEANSED,
         SKIPPED_LINES,
-        MULTILINE_ROWS
+        MULTILINE_ROWS,
+        /** Files and sheets that were read. */
+        MEMBERS
     }
 
     private final long[] counts = new long[Count.values().length];

@@ -1,5 +1,6 @@
 package dev.sluice.engine.rebuild;
 
+import dev.sluice.core.convert.Counters;
 import dev.sluice.core.convert.RowLayout;
 import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.feed.OutputSpec;
@@ -7,6 +8,7 @@ import dev.sluice.core.feed.TableSpec;
 import dev.sluice.core.plan.Names;
 import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.schema.Field;
+import dev.sluice.engine.address.FileNames;
 import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.receipt.Provenance;
 import dev.sluice.engine.receipt.Provenance.Dropped;
@@ -28,6 +30,11 @@ public final class Provenances {
     private Provenances() {}
 
     public static Provenance of(CompiledFeed feed, StagedResult staged) {
+        // The workers of a fanned-out file count no member.
+        return of(feed, staged, Math.max(1, staged.count(Counters.Count.MEMBERS)));
+    }
+
+    private static Provenance of(CompiledFeed feed, StagedResult staged, @Nullable Long members) {
         FeedSpec spec = feed.feed().spec();
         Map<String, String> columns = new LinkedHashMap<>();
         for (TablePlan table : feed.tables()) {
@@ -39,7 +46,8 @@ public final class Provenances {
         List<RowLayout> layouts = staged.layouts().stream()
                 .filter(layout -> staged.hasRejects() || !layout.spellings().isEmpty())
                 .toList();
-        return new Provenance(columns, dropped(feed), layouts, masks(feed), renamed(feed), null);
+        return new Provenance(
+                columns, dropped(feed), selected(feed), layouts, masks(feed), renamed(feed), null, members);
     }
 
     /** That of a result which was converted from an earlier one. Each table has that one's rows first, then its rejects that fit. */
@@ -52,7 +60,7 @@ public final class Provenances {
                             appended.computeIfPresent(name, (same, rows) -> rows - earlier.rowsInOrder(stored)));
         }
         appended.values().removeIf(rows -> rows == 0);
-        return of(feed, staged).withAppended(appended);
+        return of(feed, staged, provenanceOf(earlier).members()).withAppended(appended);
     }
 
     /** That of objects which today's feed is still writing, with the layouts that the source had before. */
@@ -62,14 +70,26 @@ public final class Provenances {
                 .forEach(table -> columns.put(
                         table.name(),
                         ColumnSignature.encode(FeedColumn.of(feed.feed().spec(), table))));
-        Provenance before = earlier.provenance();
+        Provenance before = provenanceOf(earlier);
         return new Provenance(
                 columns,
                 dropped(feed),
-                before == null ? List.of() : before.layouts(),
+                selected(feed),
+                before.layouts(),
                 masks(feed),
                 renamed(feed),
-                null);
+                null,
+                before.members());
+    }
+
+    private static Provenance provenanceOf(Receipt receipt) {
+        return Objects.requireNonNullElse(receipt.provenance(), Provenance.UNKNOWN);
+    }
+
+    /** Whether a result's rows may come from several members. Where its receipt does not say, the source's name decides. */
+    static boolean hasSeveralMembers(Receipt receipt) {
+        Long members = provenanceOf(receipt).members();
+        return members == null ? FileNames.mayHaveMembers(receipt.source()) : members > 1;
     }
 
     /** Whether today's feed masks or drops a column that a result has in clear. */
@@ -153,8 +173,29 @@ public final class Provenances {
     }
 
     static boolean dropsMore(Receipt receipt, CompiledFeed feed) {
-        Provenance provenance = receipt.provenance();
-        return !(provenance == null ? List.<Dropped>of() : provenance.dropped()).containsAll(dropped(feed));
+        Provenance provenance = provenanceOf(receipt);
+        return !provenance.dropped().containsAll(dropped(feed))
+                || selected(feed).entrySet().stream().anyMatch(today -> {
+                    List<String> kept = provenance.selections().get(today.getKey());
+                    return kept == null || !today.getValue().containsAll(kept);
+                });
+    }
+
+    private static Map<String, List<String>> selected(CompiledFeed feed) {
+        FeedSpec spec = feed.feed().spec();
+        Map<String, List<String>> selected = new TreeMap<>();
+        spec.tables().forEach((name, table) -> {
+            if (table.select() && !table.drop()) {
+                selected.put(
+                        Names.styled(spec, name),
+                        table.columns().stream()
+                                .filter(column -> !column.drop())
+                                .flatMap(column -> column.sourceNames().stream())
+                                .sorted()
+                                .toList());
+            }
+        });
+        return selected;
     }
 
     private static List<Dropped> dropped(CompiledFeed feed) {
@@ -167,9 +208,8 @@ public final class Provenances {
                 .flatMap(table -> FeedColumn.dropped(spec, table)
                         .map(column -> new Dropped(renamed.getOrDefault(table.name(), table.name()), column)));
         Stream<Dropped> tables = spec.tables().entrySet().stream()
-                .filter(table -> table.getValue().drop() || table.getValue().select())
-                .map(table -> new Dropped(
-                        Names.styled(spec, table.getKey()), table.getValue().drop() ? null : ""));
+                .filter(table -> table.getValue().drop())
+                .map(table -> new Dropped(Names.styled(spec, table.getKey()), null));
         return Stream.concat(columns, tables).distinct().toList();
     }
 
@@ -234,6 +274,7 @@ public final class Provenances {
                         || receipt.status() != Receipt.Status.OK
                         || receipt.rescued() + receipt.cut() > 0
                         || !provenance.dropped().equals(dropped(feed))
+                        || !provenance.selections().equals(selected(feed))
                         || masksMore(receipt, feed)
                         || feed.feed()
                                 .spec()
@@ -251,7 +292,7 @@ public final class Provenances {
     private static boolean lacksValues(Receipt receipt, Provenance provenance, CompiledFeed feed) {
         FeedSpec spec = feed.feed().spec();
         boolean ignoredUnknown = receipt.ignored() > 0
-                && (provenance.dropped().stream().noneMatch(Dropped::namesColumn)
+                && (provenance.dropped().stream().allMatch(dropped -> dropped.column() == null)
                         || spec.unknown() == FeedSpec.Unknown.IGNORE);
         for (TablePlan table : feed.tables()) {
             String encoded = provenance.columns().get(table.name());

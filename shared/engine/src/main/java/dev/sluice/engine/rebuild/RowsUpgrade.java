@@ -8,7 +8,6 @@ import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Field;
 import dev.sluice.core.vector.Batch;
 import dev.sluice.core.vector.Column;
-import dev.sluice.engine.address.FileNames;
 import dev.sluice.engine.read.PublishedRows;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,10 +57,6 @@ final class RowsUpgrade {
             throw ResultConverter.inexact("the values of column " + column.name() + " were dropped");
         } else if (column.isTitle()) {
             throw ResultConverter.inexact("column " + column.name() + " comes from a title line, which was not kept");
-        } else if (column.name().equals(Names.FILE_ORDER)
-                && sourceColumn == null
-                && FileNames.mayHaveMembers(table.receipt.source())) {
-            throw ResultConverter.inexact("a key orders rows by their member, which only the source column keeps");
         }
     }
 
@@ -80,10 +75,15 @@ final class RowsUpgrade {
             } else if (index < 0 && table.columns.get(i).name().equals(Names.ID)) {
                 columns.add(table.newIds(batch.rows()));
             } else if (index < 0 && origin instanceof Origin.Constant constant && followsFromAddress(constant)) {
+                List<String> members = IntStream.range(0, batch.rows())
+                        .mapToObj(row -> member(stored, row))
+                        .toList();
+                if (table.columns.get(i).name().equals(Names.FILE_ORDER)) {
+                    checkKnown(members);
+                }
                 columns.add(upgrades.get(i)
-                        .filled(IntStream.range(0, batch.rows())
-                                .mapToObj(row ->
-                                        table.constants(member(stored, row)).get(constant.key()))
+                        .filled(members.stream()
+                                .map(member -> table.constants(member).get(constant.key()))
                                 .toList()));
             } else {
                 columns.add(upgrades.get(i)
@@ -91,6 +91,13 @@ final class RowsUpgrade {
             }
         }
         return new Batch(batch.rows(), columns);
+    }
+
+    /** A source column that was added after an archive was gone has only the archive's own address. */
+    private void checkKnown(List<String> members) {
+        if (members.contains(table.receipt.source()) && Provenances.hasSeveralMembers(table.receipt)) {
+            throw ResultConverter.inexact("a key orders rows by their member, which only the source column keeps");
+        }
     }
 
     private boolean followsFromAddress(Origin.Constant constant) {

@@ -10,45 +10,53 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns for each table that has objects, hashes of each column's name, type, origin and value format
  * @param dropped the columns and tables that the feed dropped
+ * @param selected for each table with {@code select}, the only columns that were kept, all by the source's names. Null if there was
+ *     no such table
  * @param layouts those of its flat files, if it has rejects or is spelled another way than the feed says
  * @param masks by table, how each masked column was masked. Null if none was
  * @param renamed for each table that the feed renamed, the name that it would otherwise have. Null if there was none
  * @param appended by table, how many of its last rows were rejects once, and so are not stored where the file had them. Null if
  *     there are none
+ * @param members how many files or sheets were read from it. Null if its first receipt did not say
  */
 public record Provenance(
         Map<String, String> columns,
         List<Dropped> dropped,
+        @Nullable Map<String, List<String>> selected,
         List<RowLayout> layouts,
         @Nullable Map<String, Map<String, String>> masks,
         @Nullable Map<String, String> renamed,
-        @Nullable Map<String, Long> appended) {
+        @Nullable Map<String, Long> appended,
+        @Nullable Long members) {
     /** Says nothing, as a receipt of format 1 does. */
-    public static final Provenance UNKNOWN = new Provenance(Map.of(), List.of(), List.of(), null, null, null);
+    public static final Provenance UNKNOWN =
+            new Provenance(Map.of(), List.of(), null, List.of(), null, null, null, null);
 
     /**
      * Both names are those that the source gives.
      *
-     * @param column null for the whole table, and empty for whatever its {@code select} leaves out
+     * @param column null for the whole table
      */
-    public record Dropped(String table, @Nullable String column) {
-        public boolean namesColumn() {
-            return column != null && !column.isEmpty();
-        }
-    }
+    public record Dropped(String table, @Nullable String column) {}
 
     public Provenance {
+        selected = selected == null || selected.isEmpty() ? null : selected;
         masks = masks == null || masks.isEmpty() ? null : masks;
         renamed = renamed == null || renamed.isEmpty() ? null : renamed;
         appended = appended == null || appended.isEmpty() ? null : appended;
     }
 
     public Provenance with(List<RowLayout> newLayouts) {
-        return new Provenance(columns, dropped, newLayouts, masks, renamed, appended);
+        return new Provenance(columns, dropped, selected, newLayouts, masks, renamed, appended, members);
     }
 
     public Provenance withAppended(Map<String, Long> rows) {
-        return new Provenance(columns, dropped, layouts, masks, renamed, rows);
+        return new Provenance(columns, dropped, selected, layouts, masks, renamed, rows, members);
+    }
+
+    /** For each table with {@code select}, the columns that were kept. */
+    public Map<String, List<String>> selections() {
+        return selected == null ? Map.of() : selected;
     }
 
     long appendedTo(String table) {

@@ -75,6 +75,7 @@ public final class SourceConverter {
     private void read(Member member) throws IOException {
         Optional<MemberRouter.MemberRoute> route = router.route(member);
         if (route.isPresent() && !stopped.get(route.get().firstTable())) {
+            counters.add(Counters.Count.MEMBERS, 1);
             read(member, route.get().feed(), route.get(), route.get().firstTable());
         }
     }
