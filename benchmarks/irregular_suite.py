@@ -1,4 +1,4 @@
-"""orders.xml, rewritten so that its markup is hard or impossible to replay. Use --baseline to compare another build."""
+"""XML workloads, rewritten so that their markup is hard or impossible to replay. Use --baseline to compare another build."""
 
 import random
 import re
@@ -24,25 +24,37 @@ def new_prefixes(records: bytes) -> bytes:
     return re.sub(b"<order ", lambda _: b'<order xmlns:n%d="urn:example:unused" ' % next(numbers), records)
 
 
-# What each DTD declares, and how the records change. The last two defeat the replay.
+def shuffled_attributes(records: bytes) -> bytes:
+    draw = random.Random(1)
+
+    def shuffled(row: re.Match) -> bytes:
+        attributes = re.findall(rb' \w+="[^"]*"', row[0])
+        return b"<row" + b"".join(draw.sample(attributes, len(attributes))) + b" />"
+
+    return re.sub(rb"<row .*/>", shuffled, records)
+
+
+# The workload, what its DTD declares, and how its records change. The last three defeat the replay.
 CASES = {
-    "spacing": (b"", spaced),
-    "comments": (b"", lambda records: records.replace(b"<placed>", b"<!-- checked --><placed>")),
-    "dtd": (b'<!ENTITY and "and"><!ATTLIST order status NMTOKEN "OPEN">', lambda records: records.replace(b"&amp;", b"&and;")),
-    "new-prefixes": (b"", new_prefixes),
-    "markup-entity": (b'<!ENTITY city "<city>Leeds</city>">', partial(re.sub, b"<city>[^<]*</city>", b"&city;")),
+    "spacing": ("orders", b"", spaced),
+    "comments": ("orders", b"", lambda records: records.replace(b"<placed>", b"<!-- checked --><placed>")),
+    "dtd": ("orders", b'<!ENTITY and "and"><!ATTLIST order status NMTOKEN "OPEN">', lambda records: records.replace(b"&amp;", b"&and;")),
+    "new-prefixes": ("orders", b"", new_prefixes),
+    "markup-entity": ("orders", b'<!ENTITY city "<city>Leeds</city>">', partial(re.sub, b"<city>[^<]*</city>", b"&city;")),
+    "shuffled-attributes": ("posts", b"", shuffled_attributes),
 }
 
 
 def rewritten(name: str, mb: int, seed: int) -> Path:
+    workload, declarations, change = CASES[name]
+
     def write(path: Path) -> None:
-        declarations, change = CASES[name]
-        text = inputs.workload("orders.xml", min(mb, REWRITTEN_MB), seed).read_bytes()
-        root, first, end = text.index(b"<orders"), text.index(b"  <order "), text.rindex(b"</orders>")
+        text = inputs.workload(f"{workload}.xml", min(mb, REWRITTEN_MB), seed).read_bytes()
+        root, first, end = text.index(b"<" + workload.encode()), text.index(b"  <"), text.rindex(b"</")
         doctype = b"<!DOCTYPE orders [%s]>\n" % declarations if declarations else b""
         inputs.repeated(path, text[:root] + doctype + text[root:first], change(text[first:end]), text[end:], mb)
 
-    return inputs.made(f"{mb}-{seed}/orders-{name}.xml", write)
+    return inputs.made(f"{mb}-{seed}/{workload}-{name}.xml", write)
 
 
 def run(options) -> None:
@@ -51,7 +63,7 @@ def run(options) -> None:
         warm_up(options.baseline)
     rows = []
     for name in options.only or CASES:
-        convert = partial(sluice, rewritten(name, options.mb, options.seed), FEEDS / "orders.yaml")
+        convert = partial(sluice, rewritten(name, options.mb, options.seed), FEEDS / f"{CASES[name][0]}.yaml")
         contenders = {"sluice": convert}
         if options.baseline:
             contenders["baseline"] = partial(convert, name="sluice-baseline", program=(options.baseline,))
@@ -59,4 +71,4 @@ def run(options) -> None:
         ours, other = runs["sluice"], runs.get("baseline")
         rows.append([name, ours.wall, ours.cpu, *([ours.wall / other.wall, ours.cpu / other.cpu] if other else ["", ""])])
         progress(rows[-1])
-    table([f"orders.xml, {options.mb} MB", "Wall s", "CPU s", "Wall / baseline's", "CPU / baseline's"], rows)
+    table([f"Case, {options.mb} MB", "Wall s", "CPU s", "Wall / baseline's", "CPU / baseline's"], rows)

@@ -63,6 +63,14 @@ public final class Swar {
         return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
     }
 
+    /**
+     * The SWAR zero-byte test: sets the high bit of the lowest zero byte, and of no byte below it. Other bits are
+     * garbage.
+     */
+    public static long zeros(long word) {
+        return (word - 0x0101010101010101L) & ~word;
+    }
+
     static void copyShort(byte[] source, int from, byte[] target, int at) {
         putLong(target, at, getLong(source, from));
         putLong(target, at + Long.BYTES, getLong(source, from + Long.BYTES));

@@ -112,7 +112,10 @@ final class ByteWindow {
             int end = size;
             for (; at < end; at += Long.BYTES) {
                 long word = Swar.getLong(data, at);
-                long found = (zeros(word ^ first) | zeros(word ^ second) | zeros(word ^ third) | zeros(word ^ fourth))
+                long found = (Swar.zeros(word ^ first)
+                                | Swar.zeros(word ^ second)
+                                | Swar.zeros(word ^ third)
+                                | Swar.zeros(word ^ fourth))
                         & Swar.HIGH_BITS;
                 if (found != 0) {
                     at += Long.numberOfTrailingZeros(found) >>> 3;
@@ -125,14 +128,6 @@ final class ByteWindow {
             at = end;
         }
         return at;
-    }
-
-    /**
-     * The SWAR zero-byte test: sets the high bit of the lowest zero byte, and of no byte below it. Other bits are
-     * garbage.
-     */
-    static long zeros(long word) {
-        return (word - 0x0101010101010101L) & ~word;
     }
 
     /** The same test for bytes up to 0x0D, which include CR and LF. */

@@ -132,7 +132,7 @@ final class DelimitedRows extends FastPathScanner {
         int at = from;
         while (true) {
             long word = Swar.getLong(data, at);
-            long found = (ByteWindow.zeros(word ^ quotes) | ByteWindow.controls(word)) & Swar.HIGH_BITS;
+            long found = (Swar.zeros(word ^ quotes) | ByteWindow.controls(word)) & Swar.HIGH_BITS;
             if (found == 0) {
                 at += Long.BYTES;
                 continue;

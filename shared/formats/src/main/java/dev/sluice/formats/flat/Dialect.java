@@ -108,7 +108,7 @@ final class Dialect {
         long escapes = escape == NONE ? quotes : Swar.repeat(escape);
         while (from < to) {
             long word = Swar.getLong(data, from);
-            long found = (ByteWindow.zeros(word ^ quotes) | ByteWindow.zeros(word ^ escapes)) & Swar.HIGH_BITS;
+            long found = (Swar.zeros(word ^ quotes) | Swar.zeros(word ^ escapes)) & Swar.HIGH_BITS;
             int plain = Math.min(to - from, Long.numberOfTrailingZeros(found) >>> 3);
             if (plain > 0) {
                 Swar.putLong(data, size, word);

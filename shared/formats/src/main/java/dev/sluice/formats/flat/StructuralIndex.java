@@ -80,7 +80,7 @@ final class StructuralIndex {
     private static void mark(long[] words, int count, long delimiters, long swap) {
         for (int i = 0; i < count; i++) {
             long word = words[i];
-            long found = (ByteWindow.zeros(word ^ delimiters) | ((word ^ swap) - ABOVE_SPACE) & ~word) & Swar.HIGH_BITS;
+            long found = (Swar.zeros(word ^ delimiters) | ((word ^ swap) - ABOVE_SPACE) & ~word) & Swar.HIGH_BITS;
             found |= found << 7;
             found |= found << 14;
             words[i] = (found | found << 28) >>> 56;

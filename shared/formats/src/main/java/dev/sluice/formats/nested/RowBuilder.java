@@ -166,7 +166,12 @@ public final class RowBuilder {
     public void leaf(PathNode child, byte[] utf8, int from, int to) {
         int start = buffer.size();
         append(utf8, from, to);
-        leaf(child, child.plainField, start, buffer.size());
+        leafInBuffer(child, start);
+    }
+
+    /** The same for a caller that has put the text at the end of the buffer. */
+    public void leafInBuffer(PathNode child, int from) {
+        leaf(child, child.plainField, from, buffer.size());
         noteDropped(child.dropped);
         serial++;
         leaf = false;

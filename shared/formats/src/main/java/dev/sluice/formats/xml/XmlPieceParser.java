@@ -138,7 +138,30 @@ final class XmlPieceParser {
             XmlValue text = reader.text();
             builder.leaf(child, text.bytes, text.from, text.to);
         }
-        return reader.nextUnlessBlank();
+        return nextAfterParsedLeaves();
+    }
+
+    /** The same for tags that are not known beforehand. An element may then prove to hold more than text. */
+    private XmlEvent nextAfterParsedLeaves() throws IOException {
+        XmlEvent event = reader.nextUnlessBlank();
+        while (event == XmlEvent.START_ELEMENT && !reader.isReplayed() && reader.attributeCount() == 0) {
+            PathNode child = builder.child(reader.namespace(), reader.localName());
+            if (!builder.takesAsLeaf(child) || builder.isFull() || reader.isPastLimit()) {
+                break;
+            }
+            long offset = reader.startOffset();
+            int text = buffer.size();
+            event = reader.nextAfterText(buffer);
+            if (event != XmlEvent.END_ELEMENT) {
+                builder.startElement(child);
+                cuts.started(child.depth(), offset);
+                builder.textInBuffer(text);
+                break;
+            }
+            builder.leafInBuffer(child, text);
+            event = reader.nextUnlessBlank();
+        }
+        return event;
     }
 
     private boolean shouldEndAt(long offset) {

@@ -11,15 +11,10 @@ final class Backoff {
      */
     private static final int LEAST_WAIT = 1 << 15;
 
-    private static final int LONGEST_WAIT = 1 << 23;
-    /** So many bytes of waiting pay for learning tags in full, which is enough for a record of 2,000 different ones. */
-    private static final int FULLY_CREDITED = 1 << 24;
-
-    private static final int LATER_DISCOUNT = 32;
+    private static final int LONGEST_WAIT = 1 << 25;
 
     private long longestWait = LONGEST_WAIT;
     private long wait;
-    private long waited;
     /** The byte offset at which the wait ends. */
     private long until;
 
@@ -43,11 +38,5 @@ final class Backoff {
     /** Says that a replay was still going at the end of its piece, after so many characters. */
     synchronized void lasted(long replayed) {
         wait = replayed >= LEAST_WAIT ? 0 : wait;
-    }
-
-    /** What the last wait is worth to a {@link MarkupCache#credit cache}. */
-    synchronized long credit() {
-        waited += wait;
-        return waited <= FULLY_CREDITED ? wait : wait / LATER_DISCOUNT;
     }
 }

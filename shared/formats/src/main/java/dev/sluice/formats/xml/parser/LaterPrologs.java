@@ -74,8 +74,9 @@ final class LaterPrologs extends Reader {
     private static int candidate(byte[] text, int from, int to) {
         for (int at = from; at < to; at += Long.BYTES) {
             long second = Swar.getLong(text, at + 1);
-            long found = Swar.matches(second | Swar.repeat('?' ^ 0xBB), Swar.repeat('?' | 0xBB))
-                    | Swar.matches(second, Swar.repeat('!'));
+            long found = (Swar.zeros((second | Swar.repeat('?' ^ 0xBB)) ^ Swar.repeat('?' | 0xBB))
+                            | Swar.zeros(second ^ Swar.repeat('!')))
+                    & Swar.HIGH_BITS;
             if (found != 0) {
                 return at + (Long.numberOfTrailingZeros(found) >>> 3);
             }

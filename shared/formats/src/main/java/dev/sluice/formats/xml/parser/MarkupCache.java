@@ -52,6 +52,16 @@ final class MarkupCache {
         allowance += bytes;
     }
 
+    /** Whether it has learned more tags than the bytes that it has read can pay for. */
+    boolean isInDebt() {
+        return allowance < 0;
+    }
+
+    /** Lets it learn tags that are known to recur, with room for a long context and for tags that come later. */
+    void allow(int tags) {
+        allowance = 4L * tags * BYTES_PER_TAG;
+    }
+
     boolean isFull() {
         return size > MAX_BYTES;
     }
@@ -131,7 +141,7 @@ final class MarkupCache {
     }
 
     private @Nullable KnownTag parse(@Nullable KnownElement parent, byte[] tag) throws IOException {
-        if (allowance < 0 || isFull()) {
+        if (isInDebt() || isFull()) {
             return null;
         }
         String context = parent == null ? "" : String.join("", parent.openTags());

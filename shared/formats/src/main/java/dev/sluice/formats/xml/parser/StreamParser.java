@@ -67,7 +67,7 @@ final class StreamParser extends XmlCursor implements Closeable {
                 afterRoot = parser.getDepth() == 1;
             } else if (event == XMLStreamConstants.START_ELEMENT) {
                 tags.open(parser.getDepth(), this);
-                if (hasDoctype) {
+                if (hasDeclaredElements) {
                     entities.chargeDefaults(parser);
                 }
             } else {
@@ -94,6 +94,16 @@ final class StreamParser extends XmlCursor implements Closeable {
             event = next();
         } while (event == XmlEvent.TEXT && isBlank());
         return event;
+    }
+
+    /** See {@link XmlReader#nextAfterText}. */
+    XmlEvent nextAfterText(GrowableBytes out) throws IOException {
+        XmlEvent event = next();
+        if (event != XmlEvent.TEXT) {
+            return event;
+        }
+        addText(out);
+        return next();
     }
 
     private boolean isBlank() {
@@ -136,7 +146,7 @@ final class StreamParser extends XmlCursor implements Closeable {
 
     /** What the current start tag has drawn from the allowance for expansion. */
     long costOfDefaults() {
-        return hasDoctype ? Entities.costOfDefaults(parser) : 0;
+        return hasDeclaredElements ? Entities.costOfDefaults(parser) : 0;
     }
 
     boolean isConcatenated() {
@@ -210,12 +220,24 @@ final class StreamParser extends XmlCursor implements Closeable {
         return Objects.requireNonNull(input.recorder());
     }
 
-    private void takeDoctype() {
+    private void takeDoctype() throws XMLStreamException {
         hasDoctype = true;
-        if (parser.getConfig().getDTDOverride() == null && parser.getProcessedDTD() instanceof DTDSubset dtd) {
-            Entities.meter(dtd);
+        if (parser.getProcessedDTD() instanceof DTDSubset dtd) {
+            if (parser.getConfig().getDTDOverride() == null) {
+                Entities.meter(dtd);
+            }
+            hasDeclaredElements = declaresElements(dtd);
+            if (!hasDeclaredElements) {
+                // Woodstox would look up every tag in the DTD, for its defaults.
+                parser.stopValidatingAgainst(dtd);
+            }
         }
         parser.getConfig().setMaxEntityCount(Long.MAX_VALUE);
+    }
+
+    /** An attribute list declares its element too. */
+    static boolean declaresElements(DTDSubset dtd) {
+        return dtd.getElementMap() != null && !dtd.getElementMap().isEmpty();
     }
 
     private long faultLine() {

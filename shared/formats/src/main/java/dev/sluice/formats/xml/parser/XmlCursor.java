@@ -1,7 +1,5 @@
 package dev.sluice.formats.xml.parser;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.ctc.wstx.sr.BasicStreamReader;
 import dev.sluice.core.vector.GrowableBytes;
 import dev.sluice.core.vector.Utf8Encoder;
@@ -10,8 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** The names, attributes and text of Woodstox's current event. */
 public abstract sealed class XmlCursor implements TagNames permits StreamParser, FragmentReader {
     final BasicStreamReader parser;
+    /** Whether a DTD declares elements or attributes, and so may supply or normalise an attribute's value. */
+    boolean hasDeclaredElements;
+
     private final GrowableBytes utf8 = new GrowableBytes(0);
     private final XmlValue value = new XmlValue(utf8.bytes());
+    private final AttributeChars written = new AttributeChars(utf8);
 
     XmlCursor(BasicStreamReader parser) {
         this.parser = parser;
@@ -71,10 +73,13 @@ public abstract sealed class XmlCursor implements TagNames permits StreamParser,
     }
 
     public final XmlValue attribute(int index) {
-        byte[] bytes = parser.getAttributeValue(index).getBytes(UTF_8);
         utf8.resize(0);
-        utf8.add(bytes);
-        return value.set(utf8.bytes(), 0, bytes.length);
+        if (hasDeclaredElements) {
+            utf8.add(parser.getAttributeValue(index));
+        } else {
+            written.add(parser.getAttributeCollector(), index);
+        }
+        return value.set(utf8.bytes(), 0, utf8.size());
     }
 
     @Override
@@ -99,8 +104,12 @@ public abstract sealed class XmlCursor implements TagNames permits StreamParser,
 
     public final XmlValue text() {
         utf8.resize(0);
-        Utf8Encoder.add(utf8, parser.getTextCharacters(), parser.getTextStart(), parser.getTextLength());
+        addText(utf8);
         return value.set(utf8.bytes(), 0, utf8.size());
+    }
+
+    final void addText(GrowableBytes out) {
+        Utf8Encoder.add(out, parser.getTextCharacters(), parser.getTextStart(), parser.getTextLength());
     }
 
     static String orEmpty(@Nullable String text) {

@@ -120,9 +120,7 @@ public final class XmlDocument {
 
     /** Whether the DOCTYPE declares any element. */
     public boolean hasDtd() {
-        return dtd != null
-                && dtd.getElementMap() != null
-                && !dtd.getElementMap().isEmpty();
+        return dtd != null && StreamParser.declaresElements(dtd);
     }
 
     public Bytes bytes() {

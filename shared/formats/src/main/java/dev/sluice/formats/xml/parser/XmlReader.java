@@ -25,6 +25,7 @@ public final class XmlReader implements TagNames, Closeable {
     /** Not null while it gives the events. */
     private @Nullable MarkupReplay replay;
 
+    private @Nullable TagCensus census;
     private XmlEvent event = XmlEvent.OTHER;
     private @Nullable GrowableBytes copy;
     private @Nullable Listener listener;
@@ -98,6 +99,18 @@ public final class XmlReader implements TagNames, Closeable {
         return event;
     }
 
+    /** Like {@link #next()}, but if that gives text, it adds it to a buffer and moves once more. */
+    public XmlEvent nextAfterText(GrowableBytes out) throws IOException {
+        if (replay == null && listener == null) {
+            event = considerReplay(stream.nextAfterText(out));
+        } else if (next() == XmlEvent.TEXT) {
+            XmlValue text = text();
+            out.add(text.bytes, text.from, text.to - text.from);
+            next();
+        }
+        return event;
+    }
+
     private void leaveEvent() throws IOException {
         if (listener != null) {
             notifyListener(listener);
@@ -129,10 +142,28 @@ public final class XmlReader implements TagNames, Closeable {
     }
 
     private XmlEvent considerReplay(XmlEvent parsed) throws IOException {
-        if (parsed == XmlEvent.START_ELEMENT && startOffset() >= replayFrom && canReplay()) {
+        if (parsed == XmlEvent.START_ELEMENT && startOffset() >= replayFrom && canReplay() && mayLearn()) {
             startReplay();
         }
         return parsed;
+    }
+
+    /** A cache that is in debt learns no more until a census has found that the document's tags recur. */
+    private boolean mayLearn() throws IOException {
+        MarkupCache cache = pass.replay().cache;
+        if (!cache.isInDebt()) {
+            return true;
+        }
+        TagCensus counting = census == null ? new TagCensus(startOffset()) : census;
+        TagCensus.Finding finding = counting.count(stream, startOffset());
+        census = finding == TagCensus.Finding.NONE_YET ? counting : null;
+        if (finding == TagCensus.Finding.TAGS_RECUR) {
+            cache.allow(counting.differentTags());
+        } else if (finding == TagCensus.Finding.TAGS_KEEP_CHANGING) {
+            replayFrom = startOffset();
+            waitFrom(locateTag().offset, replayFrom);
+        }
+        return !cache.isInDebt();
     }
 
     /** The parser that follows a replay starts with the whole allowance for entities, so hardly any may be spent. */
@@ -143,7 +174,6 @@ public final class XmlReader implements TagNames, Closeable {
     /** Has the replay read the start tag that the stream parser is on. If it cannot, that parser goes on. */
     private void startReplay() throws IOException {
         MarkupReplay candidate = pass.replay();
-        candidate.cache.credit(pass.backoff.credit());
         replayFrom = startOffset();
         KnownElement parent = candidate.cache.element(ancestorTags());
         TagPosition position = locateTag();
@@ -178,7 +208,7 @@ public final class XmlReader implements TagNames, Closeable {
     }
 
     /** Whether the current event was replayed. */
-    boolean isReplayed() {
+    public boolean isReplayed() {
         return replay != null;
     }
 

@@ -204,6 +204,19 @@ class MarkupReplayTest {
         assertThat(replayed).isLessThan(parsed / 100);
     }
 
+    @Test
+    void aRecordOfManyDifferentTagsIsReplayedOnceTheyRecur() throws IOException {
+        String record = IntStream.range(0, 1500)
+                .mapToObj(field -> "<field" + field + ">1</field" + field + ">")
+                .collect(Collectors.joining("", "<r>", "</r>"));
+        events(
+                source(("<d>" + record.repeat(100) + "</d>").getBytes(UTF_8)),
+                new ConversionHarness(folder).feed("entries: {}"),
+                Long.MAX_VALUE,
+                false);
+        assertThat(replayed).isGreaterThan(10 * parsed);
+    }
+
     /** Reports only the first difference. */
     private static void assertSame(String what, List<String> actual, List<String> expected) {
         for (int at = 0; at < Math.min(actual.size(), expected.size()); at++) {

@@ -1,0 +1,70 @@
+package dev.sluice.formats.xml.parser;
+
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Counts the different start tags that Woodstox reads, to find out whether they recur. That costs far less than having a
+ * {@link MarkupCache} learn them and never meet them again.
+ */
+final class TagCensus {
+    /** The tags recur once a window of this many characters has brought hardly any new ones. */
+    private static final int WINDOW = 1 << 15;
+
+    private static final int MOST_NEW = 4;
+    /** That is enough for a record of some thousand different tags, which is as many as a cache holds. */
+    private static final int MOST_WINDOWS = 16;
+
+    enum Finding {
+        NONE_YET,
+        TAGS_RECUR,
+        TAGS_KEEP_CHANGING
+    }
+
+    private final Set<Integer> seen = new HashSet<>();
+    /** By depth, a hash of each open element's tag and of those above it. */
+    private final int[] paths = new int[XmlLimits.DEPTH + 2];
+
+    private long windowEnd;
+    private int windows;
+    private int seenBefore;
+
+    /** Starts at a character offset. */
+    TagCensus(long offset) {
+        windowEnd = offset + WINDOW;
+    }
+
+    /** Counts the start tag that a parser is on, at this character offset. */
+    Finding count(XmlCursor tag, long offset) {
+        int depth = tag.depth();
+        paths[depth] = hash(tag, paths[depth - 1]);
+        seen.add(paths[depth]);
+        if (offset < windowEnd) {
+            return Finding.NONE_YET;
+        } else if (seen.size() - seenBefore <= MOST_NEW) {
+            return Finding.TAGS_RECUR;
+        }
+        seenBefore = seen.size();
+        windowEnd = offset + WINDOW;
+        return ++windows < MOST_WINDOWS ? Finding.NONE_YET : Finding.TAGS_KEEP_CHANGING;
+    }
+
+    int differentTags() {
+        return seen.size();
+    }
+
+    private static int hash(TagNames tag, int parent) {
+        int hash = mix(mix(parent, tag.prefix()), tag.localName());
+        for (int i = 0; i < tag.attributeCount(); i++) {
+            hash = mix(mix(hash, tag.attributePrefix(i)), tag.attributeLocalName(i));
+        }
+        for (int i = 0; i < tag.declarationCount(); i++) {
+            hash = mix(mix(hash, tag.declaredPrefix(i)), tag.declaredNamespace(i));
+        }
+        return hash;
+    }
+
+    private static int mix(int hash, String name) {
+        return (hash + name.hashCode()) * 0x9E3779B1;
+    }
+}
