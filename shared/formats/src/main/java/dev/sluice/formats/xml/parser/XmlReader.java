@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 public final class XmlReader implements TagNames, Closeable {
 
     private final ReaderPass pass;
+    private final ReplaySchedule schedule;
     private StreamParser stream;
     /** Not null while it gives the events. */
     private @Nullable MarkupReplay replay;
 
-    private @Nullable TagCensus census;
     private XmlEvent event = XmlEvent.OTHER;
     private @Nullable GrowableBytes copy;
     private @Nullable Listener listener;
@@ -38,9 +38,6 @@ public final class XmlReader implements TagNames, Closeable {
 
     private long cleansedBefore;
     private boolean concatenated;
-
-    /** The character offset from which the next replay may start, or at which the current one did. */
-    private long replayFrom;
 
     /**
      * Where a start tag is.
@@ -65,7 +62,7 @@ public final class XmlReader implements TagNames, Closeable {
     XmlReader(ReaderPass pass, StreamParser stream, long replayFrom) {
         this.pass = pass;
         this.stream = stream;
-        this.replayFrom = replayFrom;
+        schedule = new ReplaySchedule(pass.backoff, replayFrom);
     }
 
     /**
@@ -142,28 +139,10 @@ public final class XmlReader implements TagNames, Closeable {
     }
 
     private XmlEvent considerReplay(XmlEvent parsed) throws IOException {
-        if (parsed == XmlEvent.START_ELEMENT && startOffset() >= replayFrom && canReplay() && mayLearn()) {
+        if (parsed == XmlEvent.START_ELEMENT && schedule.isDue(startOffset()) && canReplay()) {
             startReplay();
         }
         return parsed;
-    }
-
-    /** A cache that is in debt learns no more until a census has found that the document's tags recur. */
-    private boolean mayLearn() throws IOException {
-        MarkupCache cache = pass.replay().cache;
-        if (!cache.isInDebt()) {
-            return true;
-        }
-        TagCensus counting = census == null ? new TagCensus(startOffset()) : census;
-        TagCensus.Finding finding = counting.count(stream, startOffset());
-        census = finding == TagCensus.Finding.NONE_YET ? counting : null;
-        if (finding == TagCensus.Finding.TAGS_RECUR) {
-            cache.allow(counting.differentTags());
-        } else if (finding == TagCensus.Finding.TAGS_KEEP_CHANGING) {
-            replayFrom = startOffset();
-            waitFrom(locateTag().offset, replayFrom);
-        }
-        return !cache.isInDebt();
     }
 
     /** The parser that follows a replay starts with the whole allowance for entities, so hardly any may be spent. */
@@ -171,17 +150,20 @@ public final class XmlReader implements TagNames, Closeable {
         return copy == null && depth() > 1 && stream.isTagInFile() && stream.entities.isNearlyFull();
     }
 
-    /** Has the replay read the start tag that the stream parser is on. If it cannot, that parser goes on. */
+    /** Has the replay read the start tag that the stream parser is on. If it cannot or should not, that parser goes on. */
     private void startReplay() throws IOException {
         MarkupReplay candidate = pass.replay();
-        replayFrom = startOffset();
+        long chars = startOffset();
+        if (!schedule.starts(candidate.cache, stream, chars)) {
+            return;
+        }
         KnownElement parent = candidate.cache.element(ancestorTags());
         TagPosition position = locateTag();
         if (parent != null) {
-            candidate.moveTo(parent, position.offset, replayFrom, line());
+            candidate.moveTo(parent, position.offset, chars, line());
         }
         if (parent == null || candidate.next() == null) {
-            waitFrom(position.offset, replayFrom);
+            schedule.stopped(position.offset, chars);
             return;
         }
         replay = candidate;
@@ -193,7 +175,7 @@ public final class XmlReader implements TagNames, Closeable {
     private void stopReplay(MarkupReplay stopped) throws IOException {
         replay = null;
         stopped.stopCopy();
-        waitFrom(stopped.offset(), stopped.chars());
+        schedule.stopped(stopped.offset(), stopped.chars());
         String openTags = String.join("", stopped.open().openTags());
         stream = pass.parser(stopped.offset(), openTags, stopped.line() - 1);
         stream.passOpenTags(stopped.open().depth);
@@ -201,10 +183,6 @@ public final class XmlReader implements TagNames, Closeable {
         if (copy != null) {
             stream.startCopy(copy);
         }
-    }
-
-    private void waitFrom(long offset, long chars) {
-        replayFrom = chars + 1 + pass.backoff.stopped(offset, chars - replayFrom);
     }
 
     /** Whether the current event was replayed. */
@@ -489,7 +467,7 @@ public final class XmlReader implements TagNames, Closeable {
         if (replay == null) {
             stream.close();
         } else {
-            pass.backoff.lasted(replay.chars() - replayFrom);
+            schedule.lasted(replay.chars());
         }
         pass.close();
     }
