@@ -14,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows with binary columns are repaired value by value, and their other values come through the raw text unchanged. */
@@ -94,5 +95,27 @@ class BinaryRepairTest {
 
         assertThat(lake.rows("select id, price, who from f order by 1")).containsExactly("1|1.50|***", "2|2.00|***");
         assertThat(LakeSearch.find(lake.lake().out(), List.of("SECRET"))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {"string; 50,AA,02; 0", "int, max: 10; 2; 2"})
+    void theSameItemStaysDismissedWhenOthersOfItsRecordChange(String type, String rows, String rejects)
+            throws IOException {
+        String feed = """
+                fixed: {recordLength: 9, unit: bytes}
+                records:
+                  - {table: p, width: 9, columns: [{name: id, start: 1, width: 1}]}
+                  - {table: item, parent: p, occurs: {start: 2, times: 4}, width: 2, columns: [{name: n, start: 1, width: 2, type: %s}]}
+                """;
+        RepairLake lake = RepairLake.of(folder, feed.formatted("int"));
+        lake.deliver("a.dat", "150AABB02").exits(3);
+        lake.repair("=", "dismiss").exits(0);
+        lake.feed(feed.formatted(type));
+        lake.command("replay").exits(0, 3);
+        assertThat(lake.rows("select n from item order by _index")).containsExactly(rows.split(","));
+        assertThat(lake.rows("select count(*), count(*) filter (_raw = 'BB') from item_errors"))
+                .containsExactly(rejects + "|0");
     }
 }

@@ -220,6 +220,23 @@ class CurrentViewsTest {
     }
 
     @Test
+    void aRowWithTheSameValueAsARepairedOneIsNotTakenForTheLatest() throws IOException {
+        String fields =
+                "json: {fields: [{path: '', table: shop}, {path: /id, column: id}, {path: /n, column: n, type: TYPE}]}\n";
+        feed(fields.replace("TYPE", "int"));
+        Path file = lake.run("a.jsonl", """
+                {"id": 1, "n": 5000000000}
+                {"id": 1, "n": 7}
+                {"id": 2, "n": 5000000000}
+                """);
+        repair(rejects -> rejects.replaceFirst("(?s)(.*)5000000000,,", "$15000000000,dismiss,"));
+        lake.feed(fields.replace("TYPE", "long")).call("replay").exits(0);
+        Files.delete(file);
+        lake.feed(fields.replace("TYPE", "long") + "key: [id]").call("replay").exits(0);
+        assertThatThrownBy(() -> current("id, n", "shop")).hasStackTraceContaining("their order is unknown");
+    }
+
+    @Test
     void aRepairLeavesTheOrderOfOtherTablesKnown() throws IOException {
         String tables = "archive: {a: {columns: [{name: n, type: int}, {name: m}]}, b: {}}\n";
         feed(tables);

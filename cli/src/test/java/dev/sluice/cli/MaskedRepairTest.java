@@ -6,10 +6,14 @@ import dev.sluice.tests.support.LakeSearch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A repair never puts a masked or dropped value into the lake. */
 class MaskedRepairTest {
@@ -121,6 +125,44 @@ class MaskedRepairTest {
         lake.command("replay").exits(0);
         assertThat(lake.rows("select amount from f order by id")).containsExactly("1", "2", "4");
         assertThat(LakeSearch.find(lake.lake().out(), HIDDEN)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRepairOutlastsAWiderTypeAndThenAMask(boolean fileIsGoneMeanwhile) throws IOException {
+        String clear = FEED.replace(", mask: hash", "").replace(", drop: true", "");
+        String file = "id,card,note,amount\n1,card-one,note-a,1\n2,card-one,note-b,5000000000\n"
+                + "3,card-one,note-c,6000000000\n4,card-one,note-d,4\n";
+        RepairLake lake = RepairLake.of(folder, clear);
+        lake.deliver("a.csv", file).exits(3);
+        lake.repair("2", "dismiss").exits(0);
+        lake.feed(clear.replace("amount, type: int", "amount, type: long"));
+        lake.command("replay").exits(0);
+        if (fileIsGoneMeanwhile) {
+            lake.delete("a.csv");
+        }
+        lake.feed(FEED.replace("amount, type: int", "amount, type: long"));
+        lake.command("replay").exits(0);
+        lake.deliver("a.csv", file).exits(0);
+        assertThat(lake.rows("select amount from f order by id")).containsExactly("1", "2", "4");
+        assertThat(LakeSearch.find(lake.lake().out(), HIDDEN)).isEmpty();
+    }
+
+    @Test
+    void aRepairIsFoundByItsLineInAFileOfManyPieces() throws IOException {
+        RepairLake lake = RepairLake.of(folder, FEED);
+        lake.deliver(
+                        "a.csv",
+                        IntStream.rangeClosed(1, 300_000)
+                                .mapToObj(id -> id + ",card-one,\"note-a\nnote-b\","
+                                        + (id % 70_000 == 0 ? "5000000000" : "1") + "\n")
+                                .collect(Collectors.joining("", "id,card,note,amount\n", "")))
+                .exits(3);
+        lake.repair("2", "dismiss", "=", "3").exits(0);
+        lake.feed(FEED.replace("amount, type: int", "amount, type: long"));
+        lake.command("replay").exits(0);
+        assertThat(lake.rows("select id, amount from f where id % 70000 = 0 or amount > 1 order by id"))
+                .containsExactly("70000|2", "210000|5000000000", "280000|3");
     }
 
     @Test

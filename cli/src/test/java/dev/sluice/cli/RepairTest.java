@@ -187,8 +187,8 @@ class RepairTest {
         lake.feed(FEED.replace("min: 0", "max: 100"));
         lake.command("replay").exits(3);
         assertThat(lake.receipt().text("repairs", "notApplied")).isEqualTo("1");
-        assertThat(lake.export().get(5)[4]).contains("with the repair", "300");
-        lake.repair("=", "=", "=", "=", "30").exits(0);
+        assertThat(lake.export().get(6)[4]).contains("with the repair", "300");
+        lake.repair("=", "=", "=", "=", "=", "30").exits(0);
         assertThat(lake.receipt().text("repairs", "notApplied")).isEqualTo("0");
         assertThat(lake.rows("select amount from f where id = 3")).containsExactly("30.00");
     }

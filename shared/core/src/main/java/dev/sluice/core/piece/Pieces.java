@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pieces {
     private static final int HUGE_BYTES = 2 << 20;
+    private static final long UNKNOWN_LINES = Long.MIN_VALUE;
 
     private final PieceReader reader;
-    private final Supplier<PieceOutput> outputs;
+    private final LongFunction<PieceOutput> outputs;
     private final Workers workers;
     private final int grid;
 
@@ -40,7 +41,8 @@ public final class Pieces {
 
     private record Ahead(long cell, FutureTask<Optional<Attempt>> attempt) {}
 
-    public Pieces(PieceReader reader, Supplier<PieceOutput> outputs, Workers workers, int grid) {
+    /** @param outputs is told how many lines precede a piece. For one that is read ahead, that is unknown and negative */
+    public Pieces(PieceReader reader, LongFunction<PieceOutput> outputs, Workers workers, int grid) {
         this.reader = reader;
         this.outputs = outputs;
         this.workers = workers;
@@ -64,7 +66,7 @@ public final class Pieces {
                         nextCell++) {
                     ahead.add(readAhead(nextCell, at));
                 }
-                Attempt attempt = confirmed(ahead, at);
+                Attempt attempt = confirmed(ahead, at, lines);
                 Piece piece;
                 try {
                     piece = workers.await(attempt.reading);
@@ -91,7 +93,7 @@ public final class Pieces {
         return new Ahead(cell, workers.submit(() -> {
             try {
                 return Optional.ofNullable(reader.guess(cell * grid, (cell + 1) * grid, settled))
-                        .map(this::attempt);
+                        .map(from -> attempt(from, UNKNOWN_LINES));
             } catch (IOException | BadDataException e) {
                 // Parsing from the true boundary will hit the same error, and can report its line.
                 return Optional.empty();
@@ -99,7 +101,7 @@ public final class Pieces {
         }));
     }
 
-    private Attempt confirmed(Deque<Ahead> ahead, Cut at) throws IOException {
+    private Attempt confirmed(Deque<Ahead> ahead, Cut at, long linesBefore) throws IOException {
         long cell = at.offset() / grid;
         while (!ahead.isEmpty() && ahead.getFirst().cell <= cell) {
             Ahead next = ahead.removeFirst();
@@ -112,11 +114,11 @@ public final class Pieces {
                 return guessed.get();
             }
         }
-        return attempt(at);
+        return attempt(at, linesBefore);
     }
 
-    private Attempt attempt(Cut from) {
-        PieceOutput output = outputs.get();
+    private Attempt attempt(Cut from, long linesBefore) {
+        PieceOutput output = outputs.apply(linesBefore);
         FutureTask<Piece> reading =
                 new FutureTask<>(() -> reader.read(from, (from.offset() / grid + 1) * grid, output));
         reading.run();
@@ -129,7 +131,7 @@ public final class Pieces {
      */
     public static @Nullable Cut scan(PieceReader reader, Workers workers, int grid, long maxBytes) throws IOException {
         AtomicReference<@Nullable Cut> reached = new AtomicReference<>();
-        new Pieces(reader, () -> new PieceOutput(List.of(), Map.of(), workers.pool()), workers, grid)
+        new Pieces(reader, linesBefore -> new PieceOutput(List.of(), Map.of(), workers.pool()), workers, grid)
                 .read(reader.start(), reader.linesBefore(), Long.MAX_VALUE, (piece, output, linesBefore) -> {
                     reached.set(piece.end());
                     return piece.end() != null && piece.end().offset() < maxBytes;

@@ -26,6 +26,9 @@ public final class Names {
     /** Only feeds with several versions have it, so it is not among {@link #OWN}: a data column of this name keeps it. */
     public static final String VERSION = "_version";
 
+    /** The place of an item in its OCCURS group. Only the tables of such groups have it. */
+    public static final String INDEX = "_index";
+
     /** Sluice's own columns, whose names no data column may take. */
     public static final List<String> OWN =
             List.of(ID, PARENT_ID, PARENT_TABLE, PATH, SOURCE, FILE_ORDER, RESCUED, RAW, LINE, COLUMN, CODE, MESSAGE);

@@ -42,7 +42,7 @@ record LineReader(CompiledFeed feed, int table) implements RawRowSplitter {
                     Workers workers = new Workers(1)) {
                 new Pieces(
                                 reader,
-                                () -> new PieceOutput(converters, Map.of(), ArrayPool.NONE, capture),
+                                linesBefore -> new PieceOutput(converters, Map.of(), ArrayPool.NONE, capture),
                                 workers,
                                 Integer.MAX_VALUE)
                         .read(reader.start(), 0, Long.MAX_VALUE, (piece, output, linesBefore) -> {

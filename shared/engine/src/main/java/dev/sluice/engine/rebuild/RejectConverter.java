@@ -65,7 +65,10 @@ final class RejectConverter {
                 to++;
             }
             PieceOutput output = new PieceOutput(
-                    Collections.nCopies(table.index + 1, converter(member)), constants(member), ArrayPool.NONE, screen);
+                    Collections.nCopies(table.index + 1, converter(member)),
+                    constants(member),
+                    ArrayPool.NONE,
+                    screen.at(member, 0));
             output.convert(table.index, slices(rows.subList(from, to)));
             output.drainTo(sink, 0);
             counters.add(output.counters());

@@ -15,7 +15,7 @@ final class PlaceCounter {
 
     /** @param applied repairs whose rows are no longer among the rejects, and keep their numbers */
     PlaceCounter(TableRejects table, List<Repair> applied) {
-        flat = table.plan().draft().rawRows();
+        flat = RowPlace.isLine(table.plan());
         applied.stream()
                 .filter(repair -> repair.table().equals(table.plan().name()))
                 .forEach(repair -> resolved.addAll(RowPlace.of(table, repair)));

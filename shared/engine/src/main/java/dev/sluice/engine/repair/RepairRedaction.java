@@ -1,7 +1,6 @@
 package dev.sluice.engine.repair;
 
 import dev.sluice.core.convert.Slices;
-import dev.sluice.engine.rebuild.RejectedRow;
 import dev.sluice.engine.rebuild.TableRejects;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,26 +25,6 @@ final class RepairRedaction {
             }
         }
         return repair.with(found, values);
-    }
-
-    /**
-     * Takes back the withheld bad values that the row's reject shows under today's feed. Without them, the repair would be lost
-     * once the feed accepts such a value.
-     */
-    static Repair restored(Repair repair, TableRejects table, RejectedRow row) {
-        List<Repair.BadValue> found = new ArrayList<>();
-        for (Repair.BadValue bad : repair.found()) {
-            int column = table.column(bad.column());
-            boolean shown = row.hasValues() && column >= 0 && !row.masked().contains(column);
-            found.add(
-                    shown && bad.value().equals(List.of(Slices.WITHHELD))
-                            ? new Repair.BadValue(
-                                    bad.column(),
-                                    RowPlace.valueOf(table, row, column).value(),
-                                    bad.occurrence())
-                            : bad);
-        }
-        return repair.with(found, repair.values());
     }
 
     /** The cells of a flat file's reject may have shifted, so any of them could be the hidden value. */

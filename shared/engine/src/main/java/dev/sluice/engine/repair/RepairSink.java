@@ -9,10 +9,11 @@ import dev.sluice.engine.rebuild.RejectedRow;
 import dev.sluice.engine.rebuild.TableRejects;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Passes a conversion on, except for the rejects that have a repair: those follow at the end as rows, or are left out. */
@@ -21,6 +22,7 @@ final class RepairSink implements BatchSink {
     private final Map<Integer, RejectBuffer> buffers;
     private final List<Repair> pending;
     private final Set<Long> lines;
+    private final Map<String, Long> appended = new TreeMap<>();
 
     /** @param buffers by the index of each table that has a pending repair */
     RepairSink(BatchSink next, Map<Integer, RejectBuffer> buffers, List<Repair> pending) {
@@ -51,13 +53,13 @@ final class RepairSink implements BatchSink {
     }
 
     /**
-     * Outputs the rejects that were kept back, and returns the repairs that could be applied, each with what to store for it.
+     * Outputs the rejects that were kept back, and returns the repairs that could be applied.
      *
      * @param counters those of the conversion
      * @param resolved repairs whose rows the conversion did not have among its rejects
      */
-    Map<Repair, Repair> finish(Counters counters, List<Repair> resolved) throws IOException {
-        Map<Repair, Repair> applied = new HashMap<>();
+    Set<Repair> finish(Counters counters, List<Repair> resolved) throws IOException {
+        Set<Repair> applied = new HashSet<>();
         for (RejectBuffer buffer : buffers.values()) {
             TableRejects table = buffer.table();
             RepairFinder finder = new RepairFinder(table, pending, resolved);
@@ -67,17 +69,39 @@ final class RepairSink implements BatchSink {
                 counters.add(Counters.Count.RESCUED, -row.rescued().size());
                 Repair repair = finder.next(row);
                 if (repair != null && repair.action() == Repair.Action.DISMISS) {
-                    applied.put(repair, RepairRedaction.restored(repair, table, row));
+                    applied.add(repair);
                     continue;
                 }
                 RejectedRow result = repair == null ? row : RepairedRows.apply(table, row, repair);
                 output.add(result);
                 if (repair != null && result.hasValues()) {
-                    applied.put(repair, RepairRedaction.restored(repair, table, row));
+                    applied.add(repair);
                 }
             }
-            counters.add(Counters.Count.RESCUED, table.convert(output, next).get(Counters.Count.RESCUED));
+            counters.add(
+                    Counters.Count.RESCUED,
+                    table.convert(output, counting(table.plan().name())).get(Counters.Count.RESCUED));
         }
         return applied;
+    }
+
+    /** By table, how many rows {@link #finish} has output. Besides repaired rows, those are others that have the same value. */
+    Map<String, Long> appended() {
+        return appended;
+    }
+
+    private BatchSink counting(String name) {
+        return new BatchSink() {
+            @Override
+            public void rows(int table, Batch batch) throws IOException {
+                appended.merge(name, (long) batch.rows(), Long::sum);
+                next.rows(table, batch);
+            }
+
+            @Override
+            public void rejects(int table, Batch batch) throws IOException {
+                next.rejects(table, batch);
+            }
+        };
     }
 }

@@ -3,6 +3,8 @@ package dev.sluice.engine.repair;
 import dev.sluice.core.bytes.Hashes;
 import dev.sluice.core.convert.Slices;
 import dev.sluice.core.plan.ColumnPlan;
+import dev.sluice.core.plan.Names;
+import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.tree.JsonYaml;
 import dev.sluice.engine.rebuild.RejectedRow;
 import dev.sluice.engine.rebuild.TableRejects;
@@ -12,18 +14,24 @@ import java.util.stream.Stream;
 
 /**
  * Where a bad value is in its source, in terms that outlast a change of the feed, as a row's {@code _id} does not. In a flat
- * file the line is enough. Elsewhere many rows may share a line, so the value itself tells them apart.
+ * file the line is enough. Elsewhere, and among the items of an OCCURS group, many rows may share a line, so the value itself tells them apart.
  */
 record RowPlace(String table, String member, long line, String column, List<String> value, int occurrence) {
     static RowPlace of(TableRejects table, String member, long line, Repair.BadValue bad) {
         String name = table.plan().name();
-        if (table.plan().draft().rawRows()) {
+        if (isLine(table.plan())) {
             return new RowPlace(name, member, line, "", List.of(), bad.occurrence());
         }
         int column = table.column(bad.column());
         String path =
                 column < 0 ? bad.column() : table.plan().columns().get(column).path();
         return new RowPlace(name, member, line, path, bad.value(), bad.occurrence());
+    }
+
+    /** Whether a table's rows each have a line of their own. */
+    static boolean isLine(TablePlan table) {
+        return table.draft().rawRows()
+                && table.draft().keys().stream().noneMatch(key -> key.name().equals(Names.INDEX));
     }
 
     /** The places of all the bad values of a repair's row. */

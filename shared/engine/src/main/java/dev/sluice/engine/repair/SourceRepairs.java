@@ -48,6 +48,7 @@ public final class SourceRepairs {
     private final List<Repair> repairs = new ArrayList<>();
     private List<String> obsolete = List.of();
     private List<RowLayout> layouts = List.of();
+    private Map<String, Long> appended = Map.of();
     private String logKey = "";
 
     /**
@@ -92,9 +93,8 @@ public final class SourceRepairs {
     }
 
     private List<Object> rowOf(Repair repair) {
-        boolean flat = feed.tables().stream()
-                .anyMatch(table ->
-                        table.name().equals(repair.table()) && table.draft().rawRows());
+        boolean flat =
+                feed.tables().stream().anyMatch(table -> table.name().equals(repair.table()) && RowPlace.isLine(table));
         Repair.BadValue first = repair.found().get(0);
         return List.of(
                 repair.version(), repair.table(), repair.member(), repair.line(), flat ? first.occurrence() : first);
@@ -129,22 +129,22 @@ public final class SourceRepairs {
                 if (index >= 0) {
                     RejectBuffer buffer = buffers.computeIfAbsent(
                             index, unused -> new RejectBuffer(feed, index, earlier, modifiedAt));
-                    screen.add(buffer.table(), repair.found().get(0));
+                    screen.add(buffer.table(), repair);
                 }
             }
             RepairSink repairing = new RepairSink(sink, buffers, pending);
             Counters counters = conversion.apply(screen).writeTo(repairing, workers);
-            Map<Repair, Repair> applied = repairing.finish(counters, Objects.requireNonNull(done.get(true)));
-            if (!applied.keySet().containsAll(added)) {
+            Set<Repair> applied = repairing.finish(counters, Objects.requireNonNull(done.get(true)));
+            if (!applied.containsAll(added)) {
                 throw new BadDataException(
                                 "a repaired row was not found when the source was converted again, so nothing was changed")
                         .in(earlier.source());
             }
             layouts = counters.layouts();
+            appended = repairing.appended();
             Set<Repair> tried = new HashSet<>(pending);
             repairs.replaceAll(repair -> tried.contains(repair)
-                    ? applied.getOrDefault(repair, repair)
-                            .with(applied.containsKey(repair) ? Repair.State.APPLIED : Repair.State.NOT_APPLIED)
+                    ? repair.with(applied.contains(repair) ? Repair.State.APPLIED : Repair.State.NOT_APPLIED)
                     : repair);
             return counters;
         };
@@ -202,11 +202,9 @@ public final class SourceRepairs {
         return repairs.stream().filter(test).count();
     }
 
-    /** How many repaired rows each table has. They follow its other rows. */
-    public Map<String, Long> repairedRows() {
-        return repairs.stream()
-                .filter(repair -> isApplied(repair) && repair.action() != Repair.Action.DISMISS)
-                .collect(Collectors.groupingBy(Repair::table, TreeMap::new, Collectors.counting()));
+    /** How many rows the last conversion has put after each table's others. */
+    public Map<String, Long> appendedRows() {
+        return appended;
     }
 
     public void afterCommit() throws IOException {

@@ -269,7 +269,7 @@ public abstract class ExtractTask implements PublishTask {
                 content,
                 resolved.basis().history().changesBy(routed),
                 Provenances.of(resolved.feed(), staged)
-                        .withAppended(repairs == null ? Map.of() : repairs.repairedRows()),
+                        .withAppended(repairs == null ? Map.of() : repairs.appendedRows()),
                 false,
                 () -> {
                     if (ordered != null) {

@@ -24,6 +24,7 @@ public final class OpenMember implements Closeable {
     private final PieceReader reader;
     private final Map<String, String> constants;
     private final RowScreen screen;
+    private final String address;
     private final PieceOutput joined;
 
     public OpenMember(CompiledFeed feed, Member member) throws IOException {
@@ -32,11 +33,12 @@ public final class OpenMember implements Closeable {
 
     OpenMember(CompiledFeed feed, Member member, RowScreen screen) throws IOException {
         this.screen = screen;
+        this.address = member.address();
 
         this.reader = feed.format().open(member);
         this.constants = feed.constants(member, reader);
         this.converters = reader.converters(feed.converters(member.source()));
-        this.joined = output(ArrayPool.NONE);
+        this.joined = output(ArrayPool.NONE, 0);
     }
 
     public PieceReader reader() {
@@ -44,7 +46,8 @@ public final class OpenMember implements Closeable {
     }
 
     public Pieces pieces(Workers workers, int pieceBytes) {
-        return new Pieces(reader, () -> output(workers.pool()), workers, pieceBytes);
+        Workers readers = screen.needsLines() ? new Workers(1, workers.pool()) : workers;
+        return new Pieces(reader, linesBefore -> output(workers.pool(), linesBefore), readers, pieceBytes);
     }
 
     /**
@@ -75,8 +78,8 @@ public final class OpenMember implements Closeable {
         return all.driftRecords();
     }
 
-    private PieceOutput output(ArrayPool pool) {
-        return new PieceOutput(converters, constants, pool, screen);
+    private PieceOutput output(ArrayPool pool, long linesBefore) {
+        return new PieceOutput(converters, constants, pool, screen.at(address, linesBefore));
     }
 
     @Override

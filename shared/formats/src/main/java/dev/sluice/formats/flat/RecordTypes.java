@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles a feed's columns or record types into tables. */
 final class RecordTypes {
-    private static final String INDEX = "_index";
 
     final List<RecordType> types = new ArrayList<>();
     final List<TableDraft> tables = new ArrayList<>();
@@ -142,7 +141,7 @@ final class RecordTypes {
             keys.add(ColumnPlan.own(Names.PARENT_ID, ColumnType.STRING, new Origin.Slice(field + 1)));
         }
         if (type.occurs() != null) {
-            keys.add(ColumnPlan.own(INDEX, ColumnType.INT, new Origin.Slice(field + 2))
+            keys.add(ColumnPlan.own(Names.INDEX, ColumnType.INT, new Origin.Slice(field + 2))
                     .with(Map.of("storage", ValueFormat.Storage.BINARY), ColumnPlan.Misfit.DISPOSE));
         }
         String name = finalName(type.index());

@@ -51,7 +51,7 @@ final class JsonSurvey {
     private void read(JsonFile file, long byteLimit, Workers workers, int pieceBytes) throws IOException {
         sawLines |= file.layout() == JsonSpec.Layout.LINES;
         ObservedPieces reader = new ObservedPieces(file);
-        new Pieces(reader, () -> new PieceOutput(List.of(), Map.of(), workers.pool()), workers, pieceBytes)
+        new Pieces(reader, linesBefore -> new PieceOutput(List.of(), Map.of(), workers.pool()), workers, pieceBytes)
                 .read(reader.start(), 0, Long.MAX_VALUE, (piece, output, linesBefore) -> {
                     record.merge(reader.take(output, piece));
                     DataKeys.shrink(record);

@@ -71,7 +71,7 @@ public record FeedReader(
             List<TableConverter> tables = reader.converters(
                     TwoDigitYears.limit(converters, member.source().modifiedAt()));
             PieceOutput joined = new PieceOutput(tables, constants, ArrayPool.NONE);
-            new Pieces(reader, () -> new PieceOutput(tables, constants, workers.pool()), workers, pieceBytes)
+            new Pieces(reader, linesBefore -> new PieceOutput(tables, constants, workers.pool()), workers, pieceBytes)
                     .read(reader.start(), reader.linesBefore(), Long.MAX_VALUE, (piece, output, linesBefore) -> {
                         if (piece.boundaryState() != null) {
                             reader.join(piece.boundaryState(), linesBefore, joined);
