@@ -19,7 +19,7 @@ public interface RowFilter {
         return false;
     }
 
-    /** Whether a row is held back. It depends on the row alone, and any thread may call it. */
+    /** Whether a row is held back. One that is not would be judged to be data, or is too common to judge. Thread-safe. */
     default boolean holds(FlatRow row) {
         return false;
     }

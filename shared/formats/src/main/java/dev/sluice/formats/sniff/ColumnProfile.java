@@ -1,6 +1,5 @@
 package dev.sluice.formats.sniff;
 
-import dev.sluice.formats.flat.FlatRow;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,15 +15,25 @@ record ColumnProfile(List<String> values, CellKind kind) {
     /** How many signs of a pattern are compared. */
     private static final int SIGNS = 8;
 
+    /** How a cell compares with a column. */
+    enum Fit {
+        /** A value like the column's. */
+        ALIKE,
+        /** Of another kind than the column, as a name above numbers is. */
+        UNLIKE,
+        /** Something that a header seldom has, but might. */
+        DOUBTFUL,
+        NEUTRAL
+    }
+
     static ColumnProfile of(Rows rows, int column) {
         List<String> values = new ArrayList<>();
         int[] counts = new int[CellKind.values().length];
         CellKind commonest = CellKind.BLANK;
-        for (FlatRow row : rows) {
-            String cell = row.cell(column);
-            CellKind kind = CellKind.of(cell);
+        for (CellRow row : rows) {
+            CellKind kind = row.kind(column);
             if (kind != CellKind.BLANK && kind != CellKind.MISSING) {
-                values.add(cell);
+                values.add(row.cell(column));
                 commonest = ++counts[kind.ordinal()] > counts[commonest.ordinal()] ? kind : commonest;
             }
         }
@@ -32,14 +41,27 @@ record ColumnProfile(List<String> values, CellKind kind) {
         return new ColumnProfile(values, most ? commonest : CellKind.TEXT);
     }
 
+    Fit fit(String cell, CellKind own) {
+        Fit otherwise = values.contains(cell) ? Fit.DOUBTFUL : Fit.NEUTRAL;
+        return switch (own) {
+            case BLANK -> Fit.NEUTRAL;
+            case MISSING -> kind.isValue() ? Fit.DOUBTFUL : Fit.NEUTRAL;
+            case NUMBER -> Fit.ALIKE;
+            case DATE -> kind == CellKind.NUMBER ? Fit.UNLIKE : Fit.ALIKE;
+            case CODE -> kind == CellKind.NUMBER ? Fit.UNLIKE : kind == own ? Fit.ALIKE : otherwise;
+            case TEXT ->
+                startsLike(cell) ? Fit.ALIKE : kind.isValue() && otherwise == Fit.NEUTRAL ? Fit.UNLIKE : otherwise;
+        };
+    }
+
     /** Whether a cell could pass for one of the values. Among text, that takes the pattern of one, and a code's length. */
     boolean resembles(String cell) {
         if (kind.isMeasure()) {
             return CellKind.of(cell) == kind;
         }
+        String pattern = pattern(cell);
         boolean codes = values.size() > 2
                 && all(value -> value.length() == values.get(0).length());
-        String pattern = pattern(cell);
         return (!codes || cell.length() == values.get(0).length() || pattern.equals("Aa"))
                 && values.stream().map(ColumnProfile::pattern).anyMatch(pattern::equals);
     }
@@ -50,13 +72,13 @@ record ColumnProfile(List<String> values, CellKind kind) {
     }
 
     /** Whether a cell starts with the same long pattern of digits and signs as every value, as the lines of a log do. */
-    boolean startsLike(String cell) {
+    private boolean startsLike(String cell) {
         String start = pattern(cell);
         boolean telling = start.length() == SIGNS && start.contains("9");
         return telling && !values.isEmpty() && all(value -> pattern(value).equals(start));
     }
 
-    private boolean all(Predicate<String> test) {
+    boolean all(Predicate<String> test) {
         return values.stream().allMatch(test);
     }
 

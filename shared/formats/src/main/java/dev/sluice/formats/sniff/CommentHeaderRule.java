@@ -24,40 +24,39 @@ final class CommentHeaderRule {
 
     static boolean apply(LayoutDraft draft, int from) throws IOException {
         Rows rest = draft.rows.from(from);
-        Rows comments = rest.first(
-                rest.find(row -> !row.raw().startsWith("#") && !row.raw().isBlank()));
+        Rows comments = rest.first(rest.find(row -> !row.isComment() && !row.raw.isBlank()));
         int end = from + comments.size();
         boolean allowed = draft.guesses || "#".equals(draft.given.comment());
         if (end == from || !allowed || !draft.format.hasOneDelimitedTable()) {
             return false;
         }
         String delimiter = draft.delimiter();
-        int width = end == draft.rows.size() ? 0 : draft.rows.get(end).width();
+        int width = end == draft.rows.size() ? 0 : draft.rows.get(end).width;
         // A lone first row such as "#id,name" is an ordinary header, and so is a row of names below the comments.
         boolean needed = width > 1
-                && !(comments.size() == 1 && comments.get(0).width() == width)
+                && !(comments.size() == 1 && comments.get(0).width == width)
                 && !(draft.expected.isEmpty()
-                        ? HeaderEvidence.of(draft.rows, end).isPlausible()
+                        ? RowFit.at(draft.rows, end).mayBeHeader()
                         : 2 * draft.names(draft.rows.get(end)) > Math.min(width, draft.expected.size()));
         FlatRow found = null;
-        for (FlatRow row : comments) {
-            String text = row.raw().replaceFirst(MARKER, "");
+        for (CellRow row : comments) {
+            String text = row.raw.replaceFirst(MARKER, "");
             String[] names = text.contains(delimiter) && !delimiter.equals(" ")
                     ? text.split(Pattern.quote(delimiter), -1)
                     : text.strip().split("\\s+");
-            if (DECLARATION.matcher(row.raw()).matches() && (width == 0 || names.length == width)) {
-                found = row.withFields(List.of(names));
+            if (DECLARATION.matcher(row.raw).matches() && (width == 0 || names.length == width)) {
+                found = row.source.withFields(List.of(names));
                 break;
-            } else if (needed && names.length == width && (found == null || found.next() != row.start())) {
+            } else if (needed && names.length == width && (found == null || found.next() != row.source.start())) {
                 // Of two such comments in a row, the second gives the units.
-                found = row.withFields(List.of(names));
+                found = row.source.withFields(List.of(names));
             }
         }
         if (found != null) {
             draft.set("comment", draft.given.comment() == null ? "#" : null);
             draft.split();
             draft.data = end;
-            draft.rename(found, found.fields(), "comment-header", "a comment that names the columns");
+            draft.rename(new CellRow(found), found.fields(), "comment-header", "a comment that names the columns");
         }
         return found != null;
     }

@@ -2,7 +2,6 @@ package dev.sluice.formats.sniff;
 
 import dev.sluice.core.feed.DelimitedSpec;
 import dev.sluice.formats.flat.FileHead;
-import dev.sluice.formats.flat.FlatRow;
 import dev.sluice.formats.flat.SheetText;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -37,45 +36,45 @@ final class DelimiterRule {
      */
     private record Trial(DelimitedSpec dialect, Rows rows, int width, int start, double regularity) {
         static Trial of(FileHead head, DelimitedSpec dialect) throws IOException {
-            Rows all = new Rows(head.rows(dialect)).where(CellKind::hasContent);
-            Rows plain = all.where(row -> !row.raw().startsWith("#"));
+            Rows all = Rows.of(head, dialect).where(CellRow::hasContent);
+            Rows plain = all.where(row -> !row.isComment());
             Rows rows = plain.size() < 2 ? all : plain;
             int width = rows.usualWidth();
-            int run = Math.min(4, rows.count(row -> row.width() == width) - 1);
+            int run = Math.min(4, rows.count(row -> row.width == width) - 1);
             int start = IntStream.range(0, rows.size())
-                    .filter(at -> rows.get(at).width() == width
-                            && rows.from(at).first(run).all(row -> row.width() > 1))
+                    .filter(at -> rows.get(at).width == width
+                            && rows.from(at).first(run).all(row -> row.width > 1))
                     .findFirst()
                     .orElse(0);
             double regular = 0;
-            for (FlatRow row : rows) {
-                boolean strayQuote = row.broken() || (!row.quoted() && row.raw().contains("\""));
-                regular += (row.width() < 2 ? 0 : row.width() == width ? 1 : row.width() < width ? 0.5 : 0.25)
+            for (CellRow row : rows) {
+                boolean strayQuote = row.source.broken() || (!row.source.quoted() && row.raw.contains("\""));
+                regular += (row.width < 2 ? 0 : row.width == width ? 1 : row.width < width ? 0.5 : 0.25)
                         * (strayQuote ? 0.75 : 1);
             }
             return new Trial(dialect, rows, width, start, regular / Math.max(1, rows.size()));
         }
 
         double quoted() {
-            return rows.share(row -> row.quoted() && !row.broken());
+            return rows.share(row -> row.source.quoted() && !row.source.broken());
         }
 
         /** Whether the delimiter parts columns, and does not just stand in one column's values, as in "Doe, Jane" or 1,5. */
         boolean isTable() {
             boolean commas = ",".equals(dialect.delimiter());
             if (width == 1
-                    || (commas && rows.share(row -> LOG_TIME.matcher(row.raw()).lookingAt()) > 0.5)) {
+                    || (commas && rows.share(row -> LOG_TIME.matcher(row.raw).lookingAt()) > 0.5)) {
                 return false;
             }
             Rows table = rows.from(start);
-            boolean even = table.share(row -> row.width() == width) >= 0.9;
-            boolean fromTop = rows.get(0).width() > 1;
+            boolean even = table.share(row -> row.width == width) >= 0.9;
+            boolean fromTop = rows.get(0).width > 1;
             boolean headed = isHeader(start) || (start > 0 && isHeader(start - 1));
             return switch (String.valueOf(dialect.delimiter())) {
                 case "^", "~", "::" -> fromTop && even;
                 case " " -> {
                     long values = IntStream.range(0, width)
-                            .filter(i -> table.column(i).kind().isValue())
+                            .filter(i -> ColumnProfile.of(table, i).kind().isValue())
                             .count();
                     // Two words are more often one value, such as a street and its number, than two columns.
                     boolean typed = values == width || (2 * values > width && width > 3 && !dialect.skipsSpaces());
@@ -85,16 +84,18 @@ final class DelimiterRule {
                 default ->
                     fromTop
                             || headed
-                            || (rows.share(row -> row.width() > 1) >= 0.5 && !(commas && rows.all(Trial::isOneValue)));
+                            || (rows.share(row -> row.width > 1) >= 0.5 && !(commas && rows.all(Trial::isOneValue)));
             };
         }
 
         private boolean isHeader(int at) {
-            return rows.get(at).width() > 1 && HeaderEvidence.of(rows, at).isProven();
+            return rows.get(at).width > 1 && RowFit.at(rows, at).isHeader();
         }
 
-        private static boolean isOneValue(FlatRow row) {
-            return row.width() == 1 || row.fields().get(1).startsWith(" ") || CellKind.of(row.raw()) == CellKind.NUMBER;
+        private static boolean isOneValue(CellRow row) {
+            return row.width == 1
+                    || row.source.fields().get(1).startsWith(" ")
+                    || CellKind.of(row.raw.strip()) == CellKind.NUMBER;
         }
     }
 
@@ -178,6 +179,10 @@ final class DelimiterRule {
                 .toList();
     }
 
+    static String shown(String delimiter) {
+        return delimiter.equals("\t") ? "tabs" : "'" + delimiter + "'";
+    }
+
     /** Whether a delimiter has no other meaning in a dialect. */
     static boolean isFree(DelimitedSpec dialect, String delimiter) {
         return !Arrays.asList(dialect.quote(), dialect.escape(), dialect.rows().rowDelimiter())
@@ -201,6 +206,8 @@ final class DelimiterRule {
         }
         // Many writers of tabs never quote, so a quote that encloses nothing is a value's own.
         boolean bare = dialect.quote() == null && "\t".equals(dialect.delimiter()) && usual.quoted() == 0;
-        return bare && usual.rows.share(FlatRow::broken) > 0 ? Trial.of(head, dialect.with("quote", "")) : usual;
+        return bare && usual.rows.share(row -> row.source.broken()) > 0
+                ? Trial.of(head, dialect.with("quote", ""))
+                : usual;
     }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.feed.DelimitedSpec;
 import dev.sluice.formats.flat.FileHead;
-import dev.sluice.formats.flat.FlatRow;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +17,9 @@ public final class EscapeRule {
     /** The settings that best read the head's rows, and some later ones that have a backslash before a quote. */
     public static Map<String, Object> settings(DelimitedSpec dialect, FileHead head, List<String> later)
             throws IOException {
-        Rows first = new Rows(head.rows(dialect));
-        int width = first.where(row -> !row.raw().contains("\\")).usualWidth();
-        List<String> rows = Stream.concat(first.stream().map(FlatRow::raw), later.stream())
+        Rows first = Rows.of(head, dialect);
+        int width = first.where(row -> !row.raw.contains("\\")).usualWidth();
+        List<String> rows = Stream.concat(first.stream().map(row -> row.raw), later.stream())
                 .filter(raw -> raw.contains("\\"))
                 .distinct()
                 .toList();
@@ -42,13 +41,13 @@ public final class EscapeRule {
     private static int sound(DelimitedSpec dialect, List<String> rows, int width) throws IOException {
         int sound = 0;
         for (String raw : rows) {
-            FlatRow row = FileHead.of(raw.getBytes(UTF_8), true).rows(dialect).get(0);
+            CellRow row =
+                    Rows.of(FileHead.of(raw.getBytes(UTF_8), true), dialect).get(0);
             // Without an escape, a quote between quotes is doubled. The reader forgives some that are not.
             boolean forgiven = dialect.escape() == null
-                    && row.quoted()
-                    && row.fields().stream()
-                            .anyMatch(field -> field.contains("\\\"") && !SpacesRule.isQuoted(row, field));
-            sound += row.broken() || forgiven || (width > 1 && row.width() != width) ? 0 : 1;
+                    && row.source.quoted()
+                    && row.source.fields().stream().anyMatch(field -> field.contains("\\\"") && !row.quotes(field));
+            sound += row.source.broken() || forgiven || (width > 1 && row.width != width) ? 0 : 1;
         }
         return sound;
     }

@@ -7,7 +7,6 @@ import dev.sluice.core.feed.FeedMerger;
 import dev.sluice.core.feed.RowsSpec;
 import dev.sluice.formats.flat.FileHead;
 import dev.sluice.formats.flat.FlatFormat;
-import dev.sluice.formats.flat.FlatRow;
 import dev.sluice.formats.flat.HeaderNames;
 import dev.sluice.formats.flat.Verdict;
 import java.io.IOException;
@@ -45,7 +44,7 @@ final class LayoutDraft {
 
     /** The header, if there is one; {@link #data} is the index of the row after it. */
     @Nullable
-    FlatRow header;
+    CellRow header;
 
     int data;
     int width;
@@ -71,7 +70,7 @@ final class LayoutDraft {
 
     /** The cells of the header, if there is one. */
     List<String> headerCells() {
-        return header == null ? List.of() : header.fields();
+        return header == null ? List.of() : header.source.fields();
     }
 
     int skipRows() {
@@ -88,7 +87,7 @@ final class LayoutDraft {
 
     /** Splits the rows afresh, after a change of the dialect. */
     void split() throws IOException {
-        rows = new Rows(head.rows(dialect));
+        rows = Rows.of(head, dialect);
     }
 
     void headerAt(int index) {
@@ -102,12 +101,12 @@ final class LayoutDraft {
     }
 
     Rows body(int most) {
-        return rows.from(data).first(most, row -> CellKind.hasContent(row) && !verdicts.containsKey(row.start()));
+        return rows.from(data).first(most, row -> row.hasContent() && !isDecided(row));
     }
 
     /** How many of the expected columns a row names. */
-    long names(FlatRow row) {
-        return row.filled() == 0 ? 0 : HeaderNames.count(expected, row.fields());
+    long names(CellRow row) {
+        return row.filled == 0 ? 0 : HeaderNames.count(expected, row.source.fields());
     }
 
     /** Lists a decision about the whole file in the receipt. */
@@ -115,17 +114,34 @@ final class LayoutDraft {
         decisions.add(Decision.ofFile(rule, text));
     }
 
-    void report(FlatRow row, String rule, String text) {
-        decisions.add(Decision.ofLines(rule, row.line(), row.line() + row.lines() - 1, text));
+    void report(CellRow row, String rule, String text) {
+        decisions.add(Decision.ofLines(rule, row.source.line(), row.lastLine(), text));
     }
 
     /** Gives the header other cells, and lists why. */
-    void rename(FlatRow row, List<String> cells, String rule, String text) {
-        header = row.withFields(cells);
+    void rename(CellRow row, List<String> cells, String rule, String text) {
+        header = new CellRow(row.source.withFields(cells));
         report(row, rule, text);
     }
 
     void decide(Verdict verdict) {
         verdicts.putIfAbsent(verdict.row().start(), verdict);
+    }
+
+    boolean isDecided(CellRow row) {
+        return verdicts.containsKey(row.source.start());
+    }
+
+    /** Has the data start further down. */
+    void skipTo(int end, String rule, String text) {
+        for (; data < Math.min(end, rows.size()); data++) {
+            CellRow row = rows.get(data);
+            decide(row.raw.isBlank() ? Verdict.blank(row.source) : Verdict.skip(row.source, rule, text));
+        }
+    }
+
+    /** Whether the first rows are all the file has. */
+    boolean isWhole() throws IOException {
+        return head.isWhole(rows.sources());
     }
 }

@@ -1,6 +1,6 @@
 package dev.sluice.formats.sniff;
 
-import dev.sluice.formats.flat.FlatRow;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** The commonest words of column names. Among text, only their meaning tells "Name,Town" from "Ann,Paris". */
@@ -14,37 +14,28 @@ final class NameWords {
             + "|word|term|question|source|target|from|parent|old|field|column|table|file|host|tag|comment|note|subject|gender"
             + "|employee|supplier|vendor|account|contact|email|species|year|age"
             + "|land|ort|stadt|nom|nombre|nome|naam|ville|pays|ciudad))s?(?!\\p{L})");
-    private static final Pattern ANY = Pattern.compile(TEXT + "|" + DATE + "|" + NUMBER);
+    private static final Predicate<String> USUAL =
+            Pattern.compile(TEXT + "|" + DATE + "|" + NUMBER).asMatchPredicate();
 
     private NameWords() {}
 
     /** Whether a row has such a word that is no word of the rows below. */
-    static boolean areIn(FlatRow row, Rows below) {
-        return TEXT.matcher(row.raw())
-                .results()
-                .anyMatch(word -> !below.any(next -> next.raw().contains(word.group())));
-    }
-
-    /** Whether a row has no capitals, which is how programs name columns and not how titles are written. */
-    static boolean isSmall(FlatRow row) {
-        return row.raw().chars().noneMatch(Character::isUpperCase);
-    }
-
-    /** Whether a row has no capitals, unlike all the rows below. */
-    static boolean standsOut(FlatRow row, Rows below) {
-        return isSmall(row) && !below.isEmpty() && !below.any(NameWords::isSmall);
-    }
-
-    /** Whether a row has capitals, and at most half its cells are usual names. */
-    static boolean couldBeTitle(FlatRow row) {
-        return !isSmall(row) && 2 * count(row) <= row.filled();
+    static boolean areIn(CellRow row, Rows below) {
+        return TEXT.matcher(row.raw).results().anyMatch(word -> !below.any(next -> next.raw.contains(word.group())));
     }
 
     /** How many of a row's cells are usual names. */
-    static long count(FlatRow row) {
-        return row.fields().stream()
-                .map(String::strip)
-                .filter(ANY.asMatchPredicate())
-                .count();
+    static long count(CellRow row) {
+        return row.cells(CellKind.TEXT).filter(USUAL).count();
+    }
+
+    /** Whether most of them are. */
+    static boolean fill(CellRow row) {
+        return 2 * count(row) > row.filled;
+    }
+
+    /** Whether a row has no usual name and a cell of several words, as a title has. */
+    static boolean isPhrase(CellRow row) {
+        return count(row) == 0 && row.cells(CellKind.TEXT).anyMatch(cell -> cell.contains(" "));
     }
 }

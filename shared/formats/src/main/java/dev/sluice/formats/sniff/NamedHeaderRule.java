@@ -2,14 +2,11 @@ package dev.sluice.formats.sniff;
 
 import dev.sluice.core.convert.NumberText;
 import dev.sluice.core.feed.ColumnSpec;
-import dev.sluice.core.feed.DelimitedSpec;
 import dev.sluice.core.feed.ValueFormat;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.ErrorCode;
-import dev.sluice.formats.flat.FlatRow;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -24,66 +21,79 @@ final class NamedHeaderRule {
         if (columns == 0 || !draft.format.bindsByName() || !draft.guesses) {
             return false;
         }
-        long most = draft.header == null ? 0 : draft.names(draft.header);
-        if (most == columns
-                || (2 * most > columns && Objects.requireNonNull(draft.header).filled() > 2)) {
+        long found = draft.header == null ? 0 : draft.names(draft.header);
+        if (found == columns
+                || (2 * found > columns
+                        && draft.headerCells().size() > 2
+                        && Objects.requireNonNull(draft.header).filled > 2)) {
             return true;
         }
-        boolean lost = most == 0;
         String given = draft.delimiter();
-        List<String> candidates = new ArrayList<>(List.of(given));
-        if (!draft.first && !draft.head.isSheet()) {
-            candidates.addAll(DelimiterRule.USUAL);
+        if (move(draft, find(draft, found)) || 2 * found > columns) {
+            return true;
         }
-        String delimiter = given;
-        int header = -1;
-        for (String candidate : candidates.stream().distinct().toList()) {
-            if (most == columns || !DelimiterRule.isFree(draft.dialect, candidate)) {
-                continue;
-            }
-            Rows rows = candidate.equals(given) ? draft.rows : splitAt(draft, candidate);
-            for (int at = 0; at < rows.size() && most < columns; at++) {
-                FlatRow row = rows.get(at);
-                long found = draft.names(row);
-                // A header in the midst of data is no header that has moved.
-                if (found > most
-                        && (2 * found > columns || (lost && 2 * found >= row.filled()) || (draft.first && found > 1))
-                        && (at <= draft.skipRows() || !Sections.couldBeData(rows.get(at - 1), row))) {
-                    most = found;
-                    delimiter = candidate;
-                    header = at;
+        for (String other : draft.first || draft.head.isSheet() ? List.<String>of() : DelimiterRule.USUAL) {
+            if (!other.equals(given) && DelimiterRule.isFree(draft.dialect, other)) {
+                LayoutDraft trial = new LayoutDraft(draft.format, draft.head, draft.expected, false);
+                int header = find(splitAt(trial, other), found);
+                if (header >= 0) {
+                    move(splitAt(draft, other), header);
+                    checkDelimiter(draft, given);
+                    return true;
                 }
             }
         }
-        if (header >= 0) {
-            move(draft, given, delimiter, header);
+        return false;
+    }
+
+    private static LayoutDraft splitAt(LayoutDraft draft, String delimiter) throws IOException {
+        draft.set("delimiter", delimiter);
+        draft.split();
+        SpacesRule.apply(draft);
+        StackedHeaderRule.apply(draft);
+        return draft;
+    }
+
+    /** The row that has the most of the feed's names, if that is enough and more than the expected row has; else -1. */
+    private static int find(LayoutDraft draft, long expected) {
+        int columns = draft.expected.size();
+        int header = -1;
+        long most = expected;
+        for (int at = 0; at < draft.rows.size() && most < columns; at++) {
+            CellRow row = draft.rows.get(at);
+            long found = draft.names(row);
+            boolean enough =
+                    2 * found > columns || (expected == 0 && 2 * found >= row.filled) || (draft.first && found > 1);
+            // A header in the midst of data is no header that has moved.
+            if (found > most
+                    && enough
+                    && (at <= draft.skipRows() || !Sections.couldBeData(draft.rows.get(at - 1), row))) {
+                most = found;
+                header = at;
+            }
         }
-        return header >= 0 || 2 * most > columns;
+        return header;
     }
 
-    private static Rows splitAt(LayoutDraft draft, String delimiter) throws IOException {
-        DelimitedSpec dialect = draft.dialect.with("delimiter", delimiter).with("skipSpaces", true);
-        return StackedHeaderRule.joined(draft, new Rows(draft.head.rows(dialect)));
-    }
-
-    private static void move(LayoutDraft draft, String given, String delimiter, int header) throws IOException {
-        if (header != draft.skipRows() && !draft.first && draft.format.takesTitleByLine()) {
+    private static boolean move(LayoutDraft draft, int header) {
+        if (header < 0) {
+            return false;
+        } else if (header != draft.skipRows() && !draft.first && draft.format.takesTitleByLine()) {
             throw new BadDataException("the header has " + header + " rows above it and 'skipRows' is "
                     + draft.skipRows() + ", so the line of a 'title' is in doubt; find the title by 'pattern' instead");
         }
-        if (!delimiter.equals(given)) {
-            draft.set("delimiter", delimiter);
-            draft.split();
-            SpacesRule.apply(draft);
-            StackedHeaderRule.apply(draft);
-            draft.report("delimiter", "separated by " + shown(delimiter) + ", and not by " + shown(given));
-        }
-        draft.headerAt(Math.min(header, draft.rows.size() - 1));
-        // Programs switch between commas and semicolons when they switch decimal marks, so 1,234 is in doubt.
-        if (Set.of(",;", ";,").contains(given + delimiter) && !keepsDecimalMark(draft)) {
+        draft.headerAt(header);
+        return true;
+    }
+
+    /** Programs switch between commas and semicolons when they switch decimal marks, so 1,234 is then in doubt. */
+    private static void checkDelimiter(LayoutDraft draft, String given) {
+        String found = "separated by " + DelimiterRule.shown(draft.delimiter());
+        draft.report("delimiter", found + ", and not by " + DelimiterRule.shown(given));
+        if (Set.of(",;", ";,").contains(given + draft.delimiter()) && !keepsDecimalMark(draft)) {
             throw new BadDataException(
                     ErrorCode.FEED_MISMATCH,
-                    "the file is separated by " + shown(delimiter) + " and the feed by " + shown(given)
+                    "the file is " + found + " and the feed by " + DelimiterRule.shown(given)
                             + ", so its numbers may have another decimal mark too; check 'delimiter' and 'decimalMark'");
         }
     }
@@ -96,15 +106,11 @@ final class NamedHeaderRule {
                     ? valueFormat.isLocal()
                     : valueFormat.groupingMark().matches("[.,]");
             if (groups && column.type() != null && column.type().isNumber()) {
-                char shown = CellKind.decimalMark(draft.body(100), ' ');
+                char shown = draft.body(100).decimalMark(' ');
                 return shown == NumberText.of(valueFormat, ColumnType.DOUBLE).mark()
                         || (shown != ' ' && column.flat().inferred());
             }
         }
         return true;
-    }
-
-    static String shown(String delimiter) {
-        return delimiter.equals("\t") ? "tabs" : "'" + delimiter + "'";
     }
 }

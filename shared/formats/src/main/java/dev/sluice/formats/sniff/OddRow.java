@@ -1,6 +1,6 @@
 package dev.sluice.formats.sniff;
 
-import dev.sluice.formats.flat.FlatRow;
+import dev.sluice.formats.flat.Verdict;
 import java.util.Locale;
 
 /**
@@ -8,7 +8,7 @@ import java.util.Locale;
  *
  * @param column where its label is: a word for sums, else its first cell that is not blank
  */
-record OddRow(FlatRow row, Kind kind, int column) {
+record OddRow(CellRow row, Kind kind, int column) {
     enum Kind {
         /** Numbers with a label: a word such as "Total", or text in a column of numbers, dates or codes. */
         LABEL,
@@ -16,6 +16,8 @@ record OddRow(FlatRow row, Kind kind, int column) {
         MARGIN,
         /** Numbers, with at most one other cell, and a blank where all other rows have a value. */
         GAP,
+        /** Near the end of the file: a row that may be a total under any name, or belong to a footer. */
+        LAST,
         /** A sentence. */
         NOTE,
         /** Text that cannot be a row's first value, and little else. */
@@ -24,11 +26,11 @@ record OddRow(FlatRow row, Kind kind, int column) {
         LONE_CELL,
         /** Text above every column of numbers and dates. */
         HEADER,
+        /** A record of a type such as H or T, among those of others such as D. */
+        CONTROL,
         RULE,
         /** A row that its workbook declares to be a table's total row. */
-        TOTAL,
-        /** Near the end of the file: a row that may be a total under any name, or belong to a footer. */
-        LAST
+        TOTAL
     }
 
     String label() {
@@ -40,11 +42,16 @@ record OddRow(FlatRow row, Kind kind, int column) {
     }
 
     boolean hasSumWord() {
-        return hasLabel() && SumWords.areIn(label());
+        return hasLabel() && SumLabel.hasWord(label());
     }
 
     /** What it has in common with the rows that are data if it is. */
     String sort() {
-        return kind + (hasLabel() ? label().toLowerCase(Locale.ROOT) : "");
+        return kind + (hasSumWord() ? label().toLowerCase(Locale.ROOT) : "");
+    }
+
+    Verdict reject(String rule, String text, String problem) {
+        String advice = "; write 'delimited: {skipFooter: 0}' in a feed to read such rows as data";
+        return Verdict.reject(row.source, rule, text + ", rejected", problem + advice);
     }
 }

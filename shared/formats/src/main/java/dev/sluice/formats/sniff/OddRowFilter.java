@@ -1,5 +1,7 @@
 package dev.sluice.formats.sniff;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.core.convert.Slices;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.formats.flat.FlatRow;
@@ -8,119 +10,116 @@ import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
 import dev.sluice.formats.sniff.OddRow.Kind;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the odd rows of a table. If the head is the whole file, their verdicts go straight into the layout. In a longer
+ * Has a table's odd rows judged. If the head is the whole file, their verdicts go straight into the layout. In a longer
  * file the reader holds them back for this filter, which judges them in order from the totals of the converted rows.
  */
 final class OddRowFilter implements RowFilter {
     /** An oddity that is data this often in the head is a habit of the file, and is looked for no further. */
     private static final int HABIT = 3;
 
-    private final TableProfile table;
+    private final LayoutDraft draft;
+    private final OddRowFinder finder;
     private final OddRowJudge judge;
     /** Whether the rows are read to infer their types, for which any row that may be data counts. */
     private final boolean inferring;
     /** Whether blank lines are so common that they set off no table. */
     private final boolean hasGaps;
-    /** The sorts of odd rows that the head has shown to be data. */
-    private final Set<String> dataSorts = new HashSet<>();
-
-    private final List<Kind> dataKinds = new ArrayList<>();
-    /** Whether the head has a total in a complete row. */
-    private boolean hasMargins;
+    /** The sorts of odd rows that have turned out to be data. They are held no more, since each held row ends a piece. */
+    private final Set<String> habits = ConcurrentHashMap.newKeySet();
 
     // The few columns that are looked at in every row: ones that are seldom blank, seldom words, and may hold a label.
     private final int[] filled;
     private final int[] digits;
     private final int[] labels;
+    /** What ordinary rows start with, if the file may have control records. */
+    private final byte @Nullable [] recordType;
 
-    private OddRowFilter(LayoutDraft draft, TableProfile table, boolean inferring, List<Verdict> head) {
-        this.table = table;
+    private OddRowFilter(LayoutDraft draft, OddRowFinder finder, boolean inferring, List<Verdict> head) {
+        this.draft = draft;
+        this.finder = finder;
         this.inferring = inferring;
-        judge = new OddRowJudge(draft, table);
-        hasGaps = 4 * draft.rows.from(draft.data).count(row -> row.filled() == 0) > draft.rows.size();
-        Set<Integer> labelled = new HashSet<>(List.of(0, table.firstUsed));
-        int lastNumber =
-                table.where(i -> table.kind(i) == CellKind.NUMBER).max().orElse(0);
-        table.where(i -> i < lastNumber && table.kind(i) == CellKind.TEXT)
+        judge = new OddRowJudge(draft, finder);
+        hasGaps = 4 * draft.rows.from(draft.data).count(row -> row.filled == 0) > draft.rows.size();
+        Set<Integer> labelled = new HashSet<>(List.of(0, finder.key));
+        int lastNumber = finder.columns(CellKind.NUMBER::equals).max().orElse(0);
+        finder.columns(CellKind.TEXT::equals)
+                .filter(i -> i < lastNumber)
                 .limit(3)
                 .forEach(labelled::add);
+        Map<Kind, Integer> counts = new HashMap<>();
         for (Verdict verdict : head) {
-            OddRow odd = Objects.requireNonNull(table.odd(verdict.row(), false));
+            OddRow odd = Objects.requireNonNull(finder.odd(new CellRow(verdict.row()), false));
             if (verdict.action() != Verdict.Action.WRITE) {
-                hasMargins |= odd.kind() == Kind.MARGIN;
                 labelled.add(odd.hasSumWord() ? odd.column() : 0);
-            } else if (odd.hasSumWord()) {
-                dataSorts.add(odd.sort());
-            } else {
-                dataKinds.add(odd.kind());
+            } else if (odd.hasSumWord() || counts.merge(odd.kind(), 1, Integer::sum) >= HABIT) {
+                habits.add(odd.sort());
             }
         }
         // A test that many ordinary rows would meet is left out, since each such row leaves the fast path.
-        int[] required = table.where(table::isRequired).toArray();
+        Rows sample = finder.table.rows;
+        int[] required = finder.columns(kind -> true).filter(finder::isRequired).toArray();
         IntStream outer = IntStream.range(0, required.length).filter(i -> i < 2 || i == required.length - 1);
-        IntStream full =
-                table.where(i -> isSeldom(table.sample, i, String::isEmpty)).limit(2);
-        filled = IntStream.concat(outer.map(i -> required[i]), full).distinct().toArray();
-        Predicate<String> word = cell -> cell.length() > 2 && cell.charAt(0) > '9';
-        digits = table.where(i -> table.kind(i).isValue() && isSeldom(table.sample, i, word))
+        IntStream full = finder.columns(kind -> true).filter(i -> isSeldom(sample, i, String::isEmpty));
+        filled = IntStream.concat(outer.map(i -> required[i]), full.limit(2))
+                .distinct()
+                .toArray();
+        digits = finder.columns(CellKind::isValue)
+                .filter(i -> isSeldom(sample, i, cell -> cell.length() > 2 && cell.charAt(0) > '9'))
                 .limit(2)
                 .toArray();
-        Rows ordinary = draft.body(40).where(row -> !isOpen(table.odd(row, false)));
-        labels = table.where(i -> labelled.contains(i) && isSeldom(ordinary, i, SumWords::areIn))
+        Rows ordinary = draft.body(40).where(row -> !isOpen(finder.odd(row, false)));
+        labels = labelled.stream()
+                .mapToInt(i -> i)
+                .filter(i -> isSeldom(ordinary, i, SumLabel::hasWord))
                 .toArray();
+        recordType = finder.recordType == null ? null : finder.recordType.getBytes(UTF_8);
     }
 
     private static boolean isSeldom(Rows rows, int column, Predicate<String> test) {
         return 10 * rows.count(row -> test.test(row.cell(column))) < rows.size();
     }
 
-    /** Whether a row is odd, and the head has not shown that such rows are data. */
+    /** Whether a row is odd, and such rows are not known to be data. */
     private boolean isOpen(@Nullable OddRow odd) {
-        if (odd == null || dataSorts.contains(odd.sort())) {
-            return false;
-        } else if (odd.kind() == Kind.MARGIN && odd.label().contains(" ")) {
-            // Each held row ends a piece, which names such as "All Saints" would do throughout a long file.
-            return hasMargins;
-        }
-        return odd.hasSumWord() || Collections.frequency(dataKinds, odd.kind()) < HABIT;
+        return odd != null && !habits.contains(odd.sort());
     }
 
     static RowFilter of(LayoutDraft draft, boolean inferring) throws IOException {
         boolean allText = !draft.inferred
                 && draft.format.columns().stream()
                         .allMatch(column -> column.type() == null || ColumnType.STRING.equals(column.type()));
-        if (!draft.guesses
-                || !draft.format.hasOneDelimitedTable()
-                || draft.width < 2
-                || !draft.given.mayEndWithSums()
-                || allText) {
+        if (!draft.guesses || draft.width < 2 || !draft.given.mayEndWithSums() || allText) {
             return RowFilter.NONE;
         }
-        TableProfile table = new TableProfile(draft);
-        boolean whole = draft.head.isWhole(draft.rows);
-        Rows rows =
-                draft.rows.from(draft.data).where(row -> row.filled() > 0 && !draft.verdicts.containsKey(row.start()));
-        List<Verdict> head = new OddRowJudge(draft, table).judgeAll(rows, whole);
+        OddRowFinder finder = new OddRowFinder(draft);
+        boolean whole = draft.isWhole();
+        Rows rows = draft.rows.from(draft.data).where(row -> row.filled > 0 && !draft.isDecided(row));
+        long end = rows.isEmpty()
+                ? 0
+                : draft.rows.get(draft.rows.size() - 1).source.next();
+        List<Verdict> head = new OddRowJudge(draft, finder).judgeAll(rows, whole ? end - END_BYTES : Long.MAX_VALUE);
         for (Verdict verdict : head) {
             if (verdict.action() != Verdict.Action.WRITE && (whole || inferring)) {
                 draft.decide(verdict);
             } else if (verdict.action() == Verdict.Action.WRITE
                     && !verdict.rule().isEmpty()) {
-                draft.report(verdict.row(), verdict.rule(), verdict.text());
+                draft.report(new CellRow(verdict.row()), verdict.rule(), verdict.text());
             }
         }
-        return whole ? RowFilter.NONE : new OddRowFilter(draft, table, inferring, head);
+        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, head);
     }
 
     @Override
@@ -137,7 +136,12 @@ final class OddRowFilter implements RowFilter {
         }
         for (int column : labels) {
             int cell = slices.cell(row, column);
-            odd |= bounds[cell] >= 0 && SumWords.mayBeIn(data, bounds[cell], bounds[cell + 1]);
+            odd |= bounds[cell] >= 0 && SumLabel.mayBeIn(data, bounds[cell], bounds[cell + 1]);
+        }
+        if (recordType != null) {
+            int cell = slices.cell(row, 0);
+            odd |= bounds[cell] >= 0
+                    && !Arrays.equals(data, bounds[cell], bounds[cell + 1], recordType, 0, recordType.length);
         }
         return odd;
     }
@@ -148,48 +152,56 @@ final class OddRowFilter implements RowFilter {
     }
 
     @Override
-    public boolean holds(FlatRow row) {
-        OddRow odd = table.odd(row, false);
+    public boolean holds(FlatRow source) {
+        OddRow odd = finder.odd(new CellRow(source), false);
         return odd != null
                 && isOpen(odd)
                 && !(inferring
                         && switch (odd.kind()) {
                             case GAP, MARGIN, LONE_CELL -> true;
-                            default -> odd.kind() == Kind.LABEL && !odd.hasSumWord() && table.fits(row);
+                            default -> odd.kind() == Kind.LABEL && !odd.hasSumWord() && finder.isComplete(odd.row());
                         });
     }
 
     @Override
-    public boolean holdsAtEnd(FlatRow row) {
-        return table.odd(row, true) != null && (!inferring || table.isTrailer(row));
+    public boolean holdsAtEnd(FlatRow source) {
+        CellRow row = new CellRow(source);
+        return finder.odd(row, true) != null && (!inferring || finder.isTrailer(row));
     }
 
     @Override
-    public boolean mayStartTable(FlatRow row) {
-        OddRow odd = table.odd(row, false);
-        long distinct =
-                row.fields().stream().filter(cell -> !cell.isBlank()).distinct().count();
+    public boolean mayStartTable(FlatRow source) {
+        CellRow row = new CellRow(source);
+        OddRow odd = finder.odd(row, false);
+        long distinct = source.fields().stream()
+                .filter(cell -> !cell.isBlank())
+                .distinct()
+                .count();
+        boolean resized = row.width != finder.width && distinct > 2 && row.isText() && !row.raw.contains(", ");
         return !hasGaps
-                && !table.header.isEmpty()
-                && !row.fields().equals(table.header)
-                && distinct == row.filled()
-                && (table.namesMeasures(row, 1)
-                        || (row.width() != table.width
-                                && distinct > 2
-                                && CellKind.isText(row)
-                                && !row.raw().contains(", ")))
+                && draft.header != null
+                && !row.repeats(draft.header)
+                && distinct == row.filled
+                && (resized || finder.namesMeasures(row, 1))
                 && (odd == null || odd.kind() != Kind.NOTE);
     }
 
     @Override
     public List<Verdict> judge(List<FlatRow> held, RowTotals following) {
-        held.forEach(row -> judge.judge(Objects.requireNonNull(table.odd(row, true))));
+        for (FlatRow row : held) {
+            OddRow odd = Objects.requireNonNull(finder.odd(new CellRow(row), true));
+            judge.judge(odd);
+            if (odd.kind() == Kind.MARGIN && judge.sums.isValue(odd)) {
+                habits.add(odd.sort());
+            }
+        }
         judge.add(following);
-        return judge.take(false);
+        return judge.take();
     }
 
     @Override
     public List<Verdict> finish() {
-        return judge.take(true);
+        judge.settle(true);
+        return judge.take();
     }
 }

@@ -1,25 +1,36 @@
 package dev.sluice.formats.sniff;
 
+import dev.sluice.core.feed.DelimitedSpec;
+import dev.sluice.formats.flat.FileHead;
 import dev.sluice.formats.flat.FlatRow;
+import java.io.IOException;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Some rows of a file's head, in order, and the questions that the rules ask of them. */
-final class Rows extends AbstractList<FlatRow> {
-    private final List<FlatRow> rows;
+final class Rows extends AbstractList<CellRow> {
+    private static final int PROOFS = 20;
 
-    Rows(List<FlatRow> rows) {
+    private final List<CellRow> rows;
+
+    Rows(List<CellRow> rows) {
         this.rows = rows;
     }
 
+    static Rows of(FileHead head, DelimitedSpec dialect) throws IOException {
+        return new Rows(head.rows(dialect).stream().map(CellRow::new).toList());
+    }
+
     @Override
-    public FlatRow get(int index) {
+    public CellRow get(int index) {
         return rows.get(index);
     }
 
@@ -36,13 +47,13 @@ final class Rows extends AbstractList<FlatRow> {
         return new Rows(rows.subList(Math.min(index, size()), size()));
     }
 
-    Rows where(Predicate<FlatRow> test) {
+    Rows where(Predicate<CellRow> test) {
         return first(size(), test);
     }
 
     /** The first rows that pass a test. */
-    Rows first(int most, Predicate<FlatRow> test) {
-        List<FlatRow> passed = new ArrayList<>();
+    Rows first(int most, Predicate<CellRow> test) {
+        List<CellRow> passed = new ArrayList<>();
         for (int at = 0; at < size() && passed.size() < most; at++) {
             if (test.test(rows.get(at))) {
                 passed.add(rows.get(at));
@@ -52,7 +63,7 @@ final class Rows extends AbstractList<FlatRow> {
     }
 
     /** The index of the first row that passes a test, or the size if none does. */
-    int find(Predicate<FlatRow> test) {
+    int find(Predicate<CellRow> test) {
         int at = 0;
         while (at < size() && !test.test(rows.get(at))) {
             at++;
@@ -60,38 +71,49 @@ final class Rows extends AbstractList<FlatRow> {
         return at;
     }
 
-    boolean any(Predicate<FlatRow> test) {
+    boolean any(Predicate<CellRow> test) {
         return find(test) < size();
     }
 
-    boolean all(Predicate<FlatRow> test) {
+    boolean all(Predicate<CellRow> test) {
         return !any(test.negate());
     }
 
-    int count(Predicate<FlatRow> test) {
+    int count(Predicate<CellRow> test) {
         return where(test).size();
     }
 
-    double share(Predicate<FlatRow> test) {
+    double share(Predicate<CellRow> test) {
         return count(test) / Math.max(1.0, size());
     }
 
     /** How many rows give each value, in the order in which the values first occur. */
-    <T> Map<T, Integer> tally(Function<FlatRow, T> value) {
+    <T> Map<T, Integer> tally(Function<CellRow, T> value) {
         Map<T, Integer> counts = new LinkedHashMap<>();
         rows.forEach(row -> counts.merge(value.apply(row), 1, Integer::sum));
         return counts;
     }
 
-    ColumnProfile column(int index) {
-        return ColumnProfile.of(this, index);
+    List<FlatRow> sources() {
+        return stream().map(row -> row.source).toList();
     }
 
     /** The width that accounts for the most fields, leaving aside a freak row. */
     int usualWidth() {
-        return where(row -> row.width() > 1).tally(FlatRow::width).entrySet().stream()
+        return where(row -> row.width > 1).tally(row -> row.width).entrySet().stream()
                 .max(Comparator.comparingInt(count -> count.getValue() == 1 ? 1 : count.getKey() * count.getValue()))
                 .map(Map.Entry::getKey)
                 .orElse(1);
+    }
+
+    /** The decimal mark that the first numbers prove, if they prove only one. */
+    char decimalMark(char otherwise) {
+        Set<Character> marks = stream()
+                .flatMap(row -> row.cells(CellKind.NUMBER))
+                .filter(cell -> (CellKind.number(cell, '.') == null) != (CellKind.number(cell, ',') == null))
+                .limit(PROOFS)
+                .map(cell -> CellKind.number(cell, '.') == null ? ',' : '.')
+                .collect(Collectors.toSet());
+        return marks.size() == 1 ? marks.iterator().next() : otherwise;
     }
 }

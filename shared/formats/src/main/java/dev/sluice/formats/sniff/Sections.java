@@ -1,6 +1,5 @@
 package dev.sluice.formats.sniff;
 
-import dev.sluice.formats.flat.FlatRow;
 import dev.sluice.formats.flat.Verdict;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Rules title and other-table: divides the head of a file into tables, and decides what becomes of all but the feed's. */
 final class Sections {
@@ -32,12 +32,12 @@ final class Sections {
         long count = 0;
         for (int at = from; at < rows.size(); at++) {
             if (!isDecoration(rows.get(at))) {
-                if (at > start && startsTable(rows, start, at, rows.get(at).filled() > fullest)) {
+                if (at > start && startsTable(rows, start, at, rows.get(at).filled > fullest)) {
                     sections.add(new Section(start, at, count * fullest * fullest));
                     start = at;
                     count = fullest = 0;
                 }
-                fullest = Math.max(fullest, rows.get(at).filled());
+                fullest = Math.max(fullest, rows.get(at).filled);
                 count++;
             }
         }
@@ -47,72 +47,69 @@ final class Sections {
 
     /** A header must be set off from the rows above: by being fuller than all of them, by a gap, or by its width. */
     private static boolean startsTable(Rows rows, int start, int at, boolean fuller) {
-        FlatRow row = rows.get(at);
-        FlatRow previous = rows.get(at - 1);
-        boolean gap = isDecoration(previous) || (at > 1 && previous.filled() == 1 && isDecoration(rows.get(at - 2)));
-        boolean resized = row.width() != previous.width()
-                && row.width() != rows.get(start).width()
+        CellRow row = rows.get(at);
+        CellRow previous = rows.get(at - 1);
+        boolean gap = isDecoration(previous) || (at > 1 && previous.filled == 1 && isDecoration(rows.get(at - 2)));
+        boolean resized = row.width != previous.width
+                && row.width != rows.get(start).width
                 && at + 1 < rows.size()
-                && rows.get(at + 1).width() == row.width();
+                && rows.get(at + 1).width == row.width;
         if (!(gap || resized || fuller)
-                || row.fields().equals(rows.get(start).fields())
-                || row.fields().stream().anyMatch(cell -> cell.strip().endsWith(":"))) {
+                || row.repeats(rows.get(start))
+                || row.source.fields().stream().anyMatch(cell -> cell.strip().endsWith(":"))) {
             return false;
         }
-        HeaderEvidence evidence = HeaderEvidence.of(rows, at);
+        RowFit fit = RowFit.at(rows, at);
         Rows above = rows.first(at).from(start);
-        if (row.filled() < 2) {
+        if (row.filled < 2) {
             return gap
-                    && evidence.isProven()
-                    && rows.first(at + 5).all(any -> any.width() == 1)
-                    && !above.any(title -> CellKind.of(title.raw()).isValue());
+                    && fit.isHeader()
+                    && rows.first(at + 5).all(any -> any.width == 1)
+                    && !above.any(title -> title.kind(0).isValue());
         }
         // A spreadsheet pads a title with delimiters, so it looks like a header with blank names, or a row that lacks
         // values.
-        Predicate<FlatRow> isTitle = title -> isDecoration(title)
-                || title.raw().startsWith("#")
-                || title.width() == 1
-                || (gap || evidence.isProven()
+        Predicate<CellRow> isTitle = title -> isDecoration(title)
+                || title.isComment()
+                || title.width == 1
+                || (gap || fit.isHeader()
                         ? !couldBeData(title, row)
-                        : title.filled() == 1
+                        : title.filled == 1
                                 && title.cell(0).contains(" ")
-                                && !HeaderEvidence.below(rows, at - 1).column(0).resembles(title.cell(0)));
-        return (fuller && evidence.isPlausible() && above.all(isTitle))
-                || (evidence.alike() + evidence.doubtful() == 0
-                        && (evidence.isProven() ? gap || resized : gap && resized));
+                                && !TableProfile.below(rows, at - 1).column(0).resembles(title.cell(0)));
+        return (fuller && fit.mayBeHeader() && above.all(isTitle))
+                || (fit.hasOnlyNames() && (fit.isHeader() ? gap || resized : gap && resized));
     }
 
     /** Whether a row is blank, a comment or a drawn line. */
-    private static boolean isDecoration(FlatRow row) {
-        return !CellKind.hasContent(row) || row.raw().startsWith("# ");
+    private static boolean isDecoration(CellRow row) {
+        return !row.hasContent() || row.raw.startsWith("# ");
     }
 
     /** Whether a row is as wide as the header, fills most of it, and is more than a label with a value. */
-    static boolean couldBeData(FlatRow row, FlatRow header) {
-        boolean hasValues = CellKind.count(row, CellKind::isValue) > 0;
-        return row.filled() > (CellKind.of(row.cell(0)) == CellKind.TEXT ? 2 : 1)
-                && row.width() >= header.width()
-                && !(CellKind.isRule(row) || row.raw().startsWith("#"))
-                && (row.filled() >= header.filled()
+    static boolean couldBeData(CellRow row, CellRow header) {
+        boolean hasValues = row.has(CellKind::isValue);
+        return row.filled > (row.kind(0) == CellKind.TEXT ? 2 : 1)
+                && row.width >= header.width
+                && !(row.isRule() || row.isComment())
+                && (row.filled >= header.filled
                         || (hasValues
-                                && 2 * row.filled() > header.filled()
+                                && 2 * row.filled > header.filled
                                 && !row.cell(0).isEmpty()
-                                && !row.isFlush()));
+                                && !row.source.isFlush()));
     }
 
     static void apply(LayoutDraft draft) throws IOException {
-        FlatRow header = draft.header;
-        int top = header == null ? draft.data : draft.rows.find(row -> row.line() >= header.line());
+        CellRow header = draft.header;
+        int top = header == null ? draft.data : draft.rows.find(row -> row.source.line() >= header.source.line());
         skipTitles(draft, top);
-        if (header != null && draft.guesses && draft.format.hasOneDelimitedTable() && header.width() > 1) {
-            List<Section> sections = of(draft.rows, header.raw().startsWith("#") ? draft.data : top);
+        if (header != null && draft.guesses && draft.format.hasOneDelimitedTable() && header.width > 1) {
+            List<Section> sections = of(draft.rows, header.isComment() ? draft.data : top);
             for (Section other : sections.subList(1, sections.size())) {
-                if (other.start >= draft.data
-                        && !draft.rows.get(other.start).fields().equals(header.fields())) {
-                    int heading = draft.rows.get(other.start - 1).filled() == 1 ? 1 : 0;
+                if (other.start >= draft.data && !draft.rows.get(other.start).repeats(header)) {
+                    int heading = draft.rows.get(other.start - 1).filled == 1 ? 1 : 0;
                     String problem = reject(draft, other.start - heading, other.start, other.end);
-                    draft.restRejected =
-                            other.end == draft.rows.size() && !draft.head.isWhole(draft.rows) ? problem : null;
+                    draft.restRejected = other.end == draft.rows.size() && !draft.isWhole() ? problem : null;
                 }
             }
         }
@@ -122,22 +119,21 @@ final class Sections {
     private static void skipTitles(LayoutDraft draft, int header) {
         Rows rows = draft.rows.first(header);
         for (int start = draft.skipRows(), end; start < header; start = end + 1) {
-            end = start + rows.from(start).find(row -> row.filled() == 0);
-            Rows cells = rows.first(end)
-                    .from(start)
-                    .where(row -> row.filled() > 1 && !row.raw().startsWith("#"));
+            end = start + rows.from(start).find(row -> row.filled == 0);
+            Rows cells = rows.first(end).from(start).where(row -> row.filled > 1 && !row.isComment());
             if (isTable(cells) || cells.any(row -> draft.header != null && couldBeData(row, draft.header))) {
                 int top = start + rows.from(start).indexOf(cells.get(0));
                 reject(draft, top, top, end);
             }
         }
         boolean rejects = !draft.verdicts.isEmpty();
-        rows.forEach(row -> draft.decide(row.filled() == 0 ? Verdict.blank(row) : Verdict.skip(row, "title", "title")));
+        rows.forEach(row ->
+                draft.decide(row.filled == 0 ? Verdict.blank(row.source) : Verdict.skip(row.source, "title", "title")));
         if (draft.first
                 && !rejects
                 && draft.given.skipRows() == null
                 && !draft.pinned.containsKey("comment")
-                && rows.any(row -> row.filled() > 0 && DelimiterRule.named(row.raw()) == null)) {
+                && rows.any(row -> row.filled > 0 && DelimiterRule.named(row.raw) == null)) {
             draft.set("skipRows", header);
         }
     }
@@ -147,12 +143,10 @@ final class Sections {
         if (rows.size() < 2 || rows.get(0).cell(0).endsWith(":")) {
             return false;
         }
-        boolean headed =
-                HeaderEvidence.of(rows, 0).isProven() && !rows.get(0).raw().matches("(?s).*\\d\\d.*");
-        int wide =
-                rows.count(row -> row.filled() > 2 || CellKind.of(row.cell(0)).isValue());
+        boolean headed = RowFit.at(rows, 0).isHeader() && !rows.get(0).raw.matches("(?s).*\\d\\d.*");
+        int wide = rows.count(row -> row.filled > 2 || row.kind(0).isValue());
         int shapes = rows.from(1)
-                .tally(row -> row.fields().stream().map(CellKind::of).toList())
+                .tally(row -> IntStream.range(0, row.width).mapToObj(row::kind).toList())
                 .size();
         return wide > (headed ? 1 : 2) || rows.size() > (headed ? 2 : shapes == 1 ? 5 : LONGEST_LIST);
     }
@@ -160,10 +154,10 @@ final class Sections {
     /** Rejects the rows of another table, and returns why. */
     private static String reject(LayoutDraft draft, int from, int header, int to) {
         String problem = "the row belongs to another table, which starts on line "
-                + draft.rows.get(header).line() + "; a feed with 'delimited: {skipRows: " + header
+                + draft.rows.get(header).source.line() + "; a feed with 'delimited: {skipRows: " + header
                 + "}' reads that table";
-        for (FlatRow row : draft.rows.first(to).from(from).where(row -> !isDecoration(row))) {
-            draft.decide(Verdict.reject(row, "other-table", "another table, rejected", problem));
+        for (CellRow row : draft.rows.first(to).from(from).where(row -> !isDecoration(row))) {
+            draft.decide(Verdict.reject(row.source, "other-table", "another table, rejected", problem));
         }
         return problem;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.feed.ColumnSpec;
 import dev.sluice.core.feed.FixedSpec;
+import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.formats.flat.FileHead;
 import dev.sluice.formats.flat.FlatFormat;
 import dev.sluice.formats.flat.FlatLayout;
@@ -57,7 +58,14 @@ public final class Sniffer {
     /** A rule changes the draft if it matches, and fails the file if it is ambiguous. */
     private static LayoutDraft applyRules(LayoutDraft draft) throws IOException {
         findHeader(draft);
-        HeaderRule.requireHeader(draft);
+        if (draft.format.hasHeader()
+                && draft.header == null
+                && draft.data == draft.rows.size()
+                && draft.rows.first(draft.skipRows()).any(row -> !row.raw.isBlank())) {
+            // Publishing it as empty would replace the rows of its earlier version.
+            throw new BadDataException(
+                    "the file ends before its header, within the rows that 'skipRows' passes over; check that it is complete and belongs to this feed");
+        }
         WidthRule.apply(draft);
         Sections.apply(draft);
         UnitsRule.apply(draft);
@@ -70,8 +78,8 @@ public final class Sniffer {
         int bytes = byteLength(draft);
         return new FlatLayout(
                 draft.dialect,
-                draft.rows.first(draft.data),
-                draft.header,
+                draft.rows.first(draft.data).sources(),
+                draft.header == null ? null : draft.header.source,
                 draft.width,
                 draft.verdicts,
                 draft.restRejected,
@@ -87,9 +95,9 @@ public final class Sniffer {
             return 0;
         }
         Rows body = draft.body();
-        Set<Integer> bytes = body.tally(row -> row.raw().getBytes(UTF_8).length).keySet();
+        Set<Integer> bytes = body.tally(row -> row.raw.getBytes(UTF_8).length).keySet();
         Set<Integer> characters =
-                body.tally(row -> (int) row.raw().codePoints().count()).keySet();
+                body.tally(row -> (int) row.raw.codePoints().count()).keySet();
         if (bytes.size() != 1 || body.size() < 2 || !draft.head.isUtf8()) {
             return 0;
         } else if (characters.size() > 1) {

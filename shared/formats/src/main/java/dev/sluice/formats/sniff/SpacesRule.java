@@ -1,6 +1,5 @@
 package dev.sluice.formats.sniff;
 
-import dev.sluice.formats.flat.FlatRow;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.function.Function;
@@ -19,7 +18,7 @@ final class SpacesRule {
         String delimiter = draft.delimiter();
         String quote = Objects.requireNonNullElse(draft.dialect.quote(), "\"");
         int width = draft.rows.first(draft.skipRows() + 3 * ROWS).usualWidth();
-        Rows rows = draft.rows.first(ROWS, row -> row.width() == width && row.filled() > 1 && !CellKind.isRule(row));
+        Rows rows = draft.rows.first(ROWS, row -> row.width == width && row.filled > 1 && !row.isRule());
         boolean habit =
                 rows.size() > 1 && (rows.all(row -> isSpaced(row, delimiter)) || (draft.inferred && areAligned(rows)));
         if (habit || (!quote.isEmpty() && draft.rows.any(row -> padsQuote(row, delimiter, quote)))) {
@@ -31,29 +30,25 @@ final class SpacesRule {
 
     /** Whether padding gives each column but the last one length. */
     private static boolean areAligned(Rows rows) {
-        Function<FlatRow, Stream<String>> fields = row -> row.fields().stream().limit(row.width() - 1);
+        Function<CellRow, Stream<String>> fields =
+                row -> row.source.fields().stream().limit(row.width - 1);
         return rows.tally(row -> fields.apply(row).map(String::length).toList()).size() == 1
                 && rows.any(row -> fields.apply(row).anyMatch(field -> !field.equals(field.strip())));
     }
 
     /** Whether some field has white space before its opening quote. */
-    private static boolean padsQuote(FlatRow row, String delimiter, String quote) {
-        return row.raw().contains(quote)
-                && row.fields().stream()
+    private static boolean padsQuote(CellRow row, String delimiter, String quote) {
+        return row.raw.contains(quote)
+                && row.source.fields().stream()
                         .anyMatch(field -> !field.startsWith(quote)
                                 && field.stripLeading().startsWith(quote)
-                                && (delimiter + row.raw()).contains(delimiter + field));
+                                && (delimiter + row.raw).contains(delimiter + field));
     }
 
-    private static boolean isSpaced(FlatRow row, String delimiter) {
-        return row.raw().contains(delimiter + " ")
-                && row.fields().stream()
+    private static boolean isSpaced(CellRow row, String delimiter) {
+        return row.raw.contains(delimiter + " ")
+                && row.source.fields().stream()
                         .skip(1)
-                        .allMatch(field -> field.isEmpty() || field.startsWith(" ") || isQuoted(row, field));
-    }
-
-    /** Whether a row has a field's text between quotes, with any quotes of its own doubled. */
-    static boolean isQuoted(FlatRow row, String field) {
-        return row.raw().contains('"' + field.replace("\"", "\"\"") + '"');
+                        .allMatch(field -> field.isEmpty() || field.startsWith(" ") || row.quotes(field));
     }
 }

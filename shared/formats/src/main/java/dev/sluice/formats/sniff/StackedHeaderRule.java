@@ -3,8 +3,6 @@ package dev.sluice.formats.sniff;
 import dev.sluice.formats.flat.FlatRow;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /**
  * Rule stacked-header: joins a header of two rows, as merged cells leave it. {@code Region,Sales,} above {@code ,Q1,Q2} gives
@@ -16,69 +14,52 @@ final class StackedHeaderRule {
     private StackedHeaderRule() {}
 
     static void apply(LayoutDraft draft) {
-        Rows rows = draft.rows;
-        draft.rows = joined(draft, rows);
-        if (draft.rows != rows) {
-            draft.report(
-                    draft.rows.get(draft.rows.find(row -> !rows.contains(row))),
-                    "stacked-header",
-                    "a header of two rows");
-        }
-    }
-
-    /** The same rows, with any such header joined. */
-    static Rows joined(LayoutDraft draft, Rows rows) {
         if (!draft.format.hasOneDelimitedTable()
                 || !draft.format.hasHeader()
                 || draft.given.skipAfterHeader() != null) {
-            return rows;
+            return;
         }
+        Rows rows = draft.rows;
         int from = draft.first ? draft.skipRows() : 0;
         for (int at = from; at < Math.min(draft.skipRows() + MOST_ROWS_ABOVE, rows.size() - 2); at++) {
-            FlatRow upper = rows.get(at);
-            FlatRow lower = rows.get(at + 1);
-            if (isMerged(upper, lower)) {
-                FlatRow joined = join(upper, lower);
-                boolean proven = draft.expected.isEmpty()
-                        ? draft.first
-                                && namesValues(lower, rows.from(at + 2))
-                                && !rows.first(at).from(from).any(row -> Sections.couldBeData(row, joined))
-                        : draft.names(joined) > Math.max(draft.names(upper), draft.names(lower));
-                if (proven) {
-                    List<FlatRow> fewer = new ArrayList<>(rows);
-                    fewer.remove(at + 1);
-                    fewer.set(at, joined);
-                    return new Rows(fewer);
-                }
+            CellRow upper = rows.get(at);
+            CellRow lower = rows.get(at + 1);
+            if (!isMerged(upper, lower)) {
+                continue;
+            }
+            CellRow joined = join(upper.source, lower.source);
+            RowFit fit = RowFit.at(rows, at + 1);
+            boolean proven = draft.expected.isEmpty()
+                    ? draft.first
+                            && fit.hasOnlyNames()
+                            && fit.unlike() > 1
+                            && !rows.first(at).from(from).any(row -> Sections.couldBeData(row, joined))
+                    : draft.names(joined) > Math.max(draft.names(upper), draft.names(lower));
+            if (proven) {
+                draft.rows = new Rows(rows.stream()
+                        .filter(row -> row != lower)
+                        .map(row -> row == upper ? joined : row)
+                        .toList());
+                draft.report(joined, "stacked-header", "a header of two rows");
+                return;
             }
         }
-        return rows;
     }
 
     /** Whether a cell of the upper row spans both rows, and another spans two names of the lower one. */
-    private static boolean isMerged(FlatRow upper, FlatRow lower) {
+    private static boolean isMerged(CellRow upper, CellRow lower) {
         boolean down = false;
         boolean across = false;
-        for (int i = 0; upper.filled() > 1 && lower.filled() > 1 && i < upper.width(); i++) {
-            if (!upper.cell(i).isEmpty()) {
-                down |= lower.cell(i).isEmpty() && !upper.cell(i).endsWith(":");
-                across |= !lower.cell(i).isEmpty()
-                        && upper.cell(i + 1).isEmpty()
-                        && !lower.cell(i + 1).isEmpty();
+        for (int i = 0; upper.filled > 1 && i < upper.width; i++) {
+            if (!upper.isBlank(i)) {
+                down |= lower.isBlank(i) && !upper.cell(i).endsWith(":");
+                across |= !lower.isBlank(i) && upper.isBlank(i + 1) && !lower.isBlank(i + 1);
             }
         }
         return down && across;
     }
 
-    /** Whether a row has only names, and two or more stand above numbers or dates. */
-    private static boolean namesValues(FlatRow row, Rows below) {
-        IntPredicate measured =
-                i -> !row.cell(i).isEmpty() && below.column(i).kind().isMeasure();
-        return CellKind.count(row, kind -> kind.isMeasure() || kind == CellKind.MISSING) == 0
-                && IntStream.range(0, row.width()).filter(measured).count() > 1;
-    }
-
-    private static FlatRow join(FlatRow upper, FlatRow lower) {
+    private static CellRow join(FlatRow upper, FlatRow lower) {
         List<String> names = new ArrayList<>();
         String group = "";
         for (int i = 0; i < Math.max(upper.width(), lower.width()); i++) {
@@ -88,8 +69,8 @@ final class StackedHeaderRule {
         }
         String raw = upper.raw() + "\n" + lower.raw();
         int lines = upper.lines() + lower.lines();
-        boolean quoted = upper.quoted() || lower.quoted();
-        return new FlatRow(upper.line(), lines, upper.start(), lower.next(), raw, List.of(), 0, quoted, false)
-                .withFields(names);
+        FlatRow both =
+                new FlatRow(upper.line(), lines, upper.start(), lower.next(), raw, names, 0, upper.quoted(), false);
+        return new CellRow(both.withFields(names));
     }
 }

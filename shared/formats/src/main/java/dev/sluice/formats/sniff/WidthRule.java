@@ -3,7 +3,6 @@ package dev.sluice.formats.sniff;
 import dev.sluice.core.feed.RowsSpec;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.ErrorCode;
-import dev.sluice.formats.flat.FlatRow;
 import dev.sluice.formats.flat.SheetText;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,7 +26,7 @@ final class WidthRule {
             return;
         }
         Rows body = draft.body(ROWS);
-        Map<Integer, Integer> widths = body.tally(FlatRow::width);
+        Map<Integer, Integer> widths = body.tally(row -> row.width);
         int usual = widths.keySet().stream()
                 .max(Comparator.<Integer, Integer>comparing(widths::get).thenComparing(width -> width))
                 .orElse(0);
@@ -39,23 +38,23 @@ final class WidthRule {
             String text = "a cell far to the right of the header names no column";
             draft.rename(draft.header, cells.subList(0, usual), "stray-cell", text);
         }
-        FlatRow header = draft.header;
+        CellRow header = draft.header;
         boolean headerTrails = header != null
                 && usual > 0
-                && usual < header.width()
-                && header.isBlankFrom(usual)
-                && !widths.containsKey(header.width());
-        int named = header == null || headerTrails ? usual : withTrailing(draft, body, header.width(), usual);
+                && usual < header.width
+                && header.source.isBlankFrom(usual)
+                && !widths.containsKey(header.width);
+        int named = header == null || headerTrails ? usual : withTrailing(draft, body, header.width, usual);
         int declared = draft.format.declaredWidth();
         boolean placed = draft.given.longRows() == null
                 && draft.format.columns().stream()
                         .anyMatch(column -> column.flat().field() != null);
         draft.width = declared == 0 || placed ? Math.max(declared, named) : withTrailing(draft, body, declared, usual);
-        if (header != null && draft.width > Math.max(header.width(), declared)) {
+        if (header != null && draft.width > Math.max(header.width, declared)) {
             draft.report(
                     "trailing-delimiters", "the rows end with a delimiter that the header lacks, so it adds no column");
         }
-        if (declared > 1 && !body.isEmpty() && body.all(row -> row.broken() || row.width() != declared)) {
+        if (declared > 1 && !body.isEmpty() && body.all(row -> row.source.broken() || row.width != declared)) {
             refuseOtherDelimiter(draft, body, declared);
         }
     }
@@ -66,20 +65,52 @@ final class WidthRule {
         if (draft.width == 1 && draft.guesses && draft.given.emptyRows() == null) {
             if (rows.size() > 2
                     && IntStream.range(0, rows.size())
-                            .allMatch(i -> rows.get(i).raw().isEmpty() == (i % 2 == 1))) {
+                            .allMatch(i -> rows.get(i).raw.isEmpty() == (i % 2 == 1))) {
                 draft.dialect = draft.dialect.with("emptyRows", RowsSpec.EmptyRows.SKIP);
                 draft.report("doubled-line-ends", "every second line is blank, so those are no rows");
             }
         } else if (draft.width > 1 && draft.first && draft.inferred && draft.given.shortRows() == null) {
             Rows body = draft.body();
-            Rows shorter = body.where(row -> row.width() < draft.width && row.width() > 1);
-            ColumnProfile last = body.column(draft.width - 1);
+            Rows shorter = body.where(row -> row.width < draft.width && row.width > 1);
+            ColumnProfile last = ColumnProfile.of(body, draft.width - 1);
             // A row whose last value would suit the last column could as well lack a field in the middle.
-            boolean doubtful = shorter.any(row -> row.filled() > 1 && last.resembles(row.cell(row.width() - 1)));
+            boolean doubtful = shorter.any(row -> row.filled > 1 && last.resembles(row.cell(row.width - 1)));
             if (shorter.size() >= HABIT && 10 * shorter.size() >= body.size() && !doubtful) {
                 draft.set("shortRows", RowsSpec.ShortRows.PAD);
             }
         }
+    }
+
+    /** Whether the rows below could be a header's data. If none but a trailer has its width, its names would label the wrong values. */
+    static boolean couldHead(LayoutDraft draft, CellRow header, TableProfile table) {
+        Rows body = table.rows;
+        int width = body.usualWidth();
+        Rows data = body.first(Math.max(2, body.size() - 1));
+        if (body.isEmpty()
+                || data.any(row -> row.width == header.width && (width == 1 || row.width > 1))
+                || hasRowNames(draft, header)) {
+            return true;
+        } else if (header.width > width) {
+            return IntStream.range(1, width).noneMatch(header::isBlank);
+        }
+        // The last field is no spare one if the names stand one field to the left of the columns that suit them.
+        int shifted = IntStream.range(0, header.width)
+                .map(i -> Boolean.compare(suits(header, i, table, i + 1), suits(header, i, table, i)))
+                .sum();
+        return header.width > 1
+                && (body.size() < 3 || (body.all(row -> row.source.isBlankFrom(header.width)) && shifted <= 0));
+    }
+
+    /** Whether a name promises what a column has: dates, numbers, or quotes that the name itself does not need. */
+    private static boolean suits(CellRow header, int field, TableProfile table, int column) {
+        String name = header.cell(field);
+        CellKind kind = table.kind(column);
+        if (NameWords.DATE.matcher(name).matches()) {
+            return kind.isMeasure() || (column == field && kind != CellKind.TEXT);
+        } else if (NameWords.NUMBER.matcher(name).matches()) {
+            return kind == CellKind.NUMBER || (column == field && kind == CellKind.BLANK);
+        }
+        return name.matches("\\w+") && header.quotes(name) && table.rows.all(row -> row.quotes(row.cell(column)));
     }
 
     private static boolean hasStrayCell(List<String> header, int usual) {
@@ -90,27 +121,29 @@ final class WidthRule {
     }
 
     /** Statistics programs write a label before each row, and nothing above it. Those that use commas quote their names. */
-    static boolean hasRowNames(LayoutDraft draft, FlatRow header) {
+    private static boolean hasRowNames(LayoutDraft draft, CellRow header) {
         Rows body = draft.body(ROWS);
         if (body.isEmpty()
                 || header.cell(0).isEmpty()
-                || body.any(row -> row.width() != header.width() + 1)
-                || body.all(row -> row.isBlankFrom(header.width()))
+                || body.any(row -> row.width != header.width + 1)
+                || body.all(row -> row.source.isBlankFrom(header.width))
                 || body.tally(row -> row.cell(0)).size() < body.size()) {
             return false;
         } else if (!draft.format.columns().isEmpty()) {
             return draft.format.columns().get(0).sourceNames().contains("column_1");
         }
-        boolean spaced = draft.delimiter().isBlank() && header.width() > 1;
-        return (header.quoted() && body.all(row -> row.raw().startsWith("\"")))
-                || (spaced && body.column(0).kind() != body.column(1).kind());
+        boolean spaced = draft.delimiter().isBlank() && header.width > 1;
+        return (header.source.quoted() && body.all(row -> row.raw.startsWith("\"")))
+                || (spaced
+                        && ColumnProfile.of(body, 0).kind()
+                                != ColumnProfile.of(body, 1).kind());
     }
 
     /** The usual width of the first rows, if it is their habit to end with delimiters after this many fields. */
     private static int withTrailing(LayoutDraft draft, Rows body, int width, int usual) {
-        Rows wider = body.where(row -> row.width() == usual);
-        int trailing = wider.count(row -> row.isBlankFrom(width));
-        boolean habit = 2 * trailing >= wider.size() && trailing > body.count(row -> row.width() == width);
+        Rows wider = body.where(row -> row.width == usual);
+        int trailing = wider.count(row -> row.source.isBlankFrom(width));
+        boolean habit = 2 * trailing >= wider.size() && trailing > body.count(row -> row.width == width);
         return usual > width && draft.given.longRows() == null && habit ? usual : width;
     }
 
@@ -118,10 +151,10 @@ final class WidthRule {
     private static void refuseOtherDelimiter(LayoutDraft draft, Rows body, int width) {
         for (String other : DelimiterRule.USUAL) {
             if (!other.equals(draft.dialect.delimiter())
-                    && body.all(row -> row.raw().split(Pattern.quote(other), -1).length == width)) {
+                    && body.all(row -> row.raw.split(Pattern.quote(other), -1).length == width)) {
                 throw new BadDataException(
                         ErrorCode.FEED_MISMATCH,
-                        "the rows have the feed's " + width + " fields only if split at " + NamedHeaderRule.shown(other)
+                        "the rows have the feed's " + width + " fields only if split at " + DelimiterRule.shown(other)
                                 + "; check 'delimiter'");
             }
         }

@@ -134,6 +134,32 @@ class BelowTheHeadTest {
         assertThat(lake.query("select _line from {!feed}")).containsExactly("902", "1803");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {4096, 1 << 20})
+    void soAreThoseWhoseLabelNamesTheirGroup(int pieceBytes) throws IOException {
+        ConversionHarness lake =
+                new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(pieceBytes));
+        String group = "North,tea,2\n".repeat(900) + "North,Total Wines,7\nTotal North,all goods,1807\n";
+        lake.run("{}", "a.csv", "region,good,sold\n" + group + "South,tea,2\n".repeat(900));
+        assertThat(lake.query("select count(*), sum(sold) from {feed}")).containsExactly("1801|3607");
+        assertThat(lake.query("select _line from {!feed}")).containsExactly("903");
+    }
+
+    @Test
+    void controlRecordsAreRejectedBetweenLongBatches() throws IOException {
+        ConversionHarness lake = new ConversionHarness(folder);
+        lake.run("{}", "a.csv", ("H|20250314|1\n" + "D|1001|2\n".repeat(900) + "T|900|1800\n").repeat(2));
+        assertThat(lake.query("select count(*), sum(column_3) from {feed}")).containsExactly("1800|3600");
+        assertThat(lake.query("select _line from {!feed}")).containsExactly("1", "902", "903", "1804");
+    }
+
+    @Test
+    void aTotalOfAColumnThatStaysTextIsRejected() throws IOException {
+        ConversionHarness lake = new ConversionHarness(folder);
+        lake.run("{}", "a.csv", "student,score\n" + "Ann,2\n".repeat(1500) + "Bob,absent\nCy,2\nTotal,3002\n");
+        assertThat(lake.query("select _line from {!feed}")).containsExactly("1504");
+    }
+
     @Test
     void aCategoryNamedTotalIsDataToTheEnd() throws IOException {
         ConversionHarness lake = new ConversionHarness(folder);

@@ -74,7 +74,7 @@ class FlatInferenceTest {
             Sales report,, / a,b,c / x,y,z                 → a b c → x|y|z
             full name, / Bob Lee, / Ann Roe,x / Jim Poe,   → full name column_2 → Bob Lee|NULL / Ann Roe|x / Jim Poe|NULL
             item, / x,n/a / y,1 / z,2                      → item column_2 → x|NULL / y|1 / z|2
-            `#id,n / a1,b / 1,2 / 3,4 / 5,6`               → #id n → a1|b / 1|2 / 3|4 / 5|6
+            `#id,n / 1,2 / a1,b / 3,4 / 5,6`               → #id n → 1|2 / a1|b / 3|4 / 5|6
             who,kg,eur / Bob,unknown,open / A,1,2 / B,3,4  → who kg eur → Bob|unknown|open / A|1|2 / B|3|4
             a,b / n/a,n/a / 1,2 / 3,4                      → a b → NULL|NULL / 1|2 / 3|4
             n,unit / ,kg / 1,g / 2,t                       → n unit → NULL|kg / 1|g / 2|t

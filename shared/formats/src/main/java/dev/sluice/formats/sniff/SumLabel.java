@@ -12,26 +12,28 @@ import java.util.Set;
 import java.util.StringTokenizer;
 import java.util.regex.Pattern;
 
-/** The words by which a label in a column of text announces a sum. Anywhere else, a label needs no word. */
-final class SumWords {
+/** How surely a cell's words announce a sum. Only in a column of text does a label need such words. */
+enum SumLabel {
+    NONE,
+    /** "Average", "Max" and the like. */
+    STATISTIC,
+    /** It may as well be a name, such as "Total" or "All Saints". */
+    AMBIGUOUS,
+    /** "East Total", "Summe". */
+    CLEAR,
+    /** It is a sum's even if nothing adds up: "Grand Total", "Subtotal", "Total:". */
+    CERTAIN;
+
     private static final Set<String> WORDS =
             Set.of(("all total totals totale totalt totaal subtotal subtotals sub-total"
                             + " sous-total subtotaal sum suma soma summa summe gesamt insgesamt gesamtsumme zwischensumme ergebnis"
                             + " zusammen gesamtergebnis razem celkem toplam ukupno összesen yhteensä итого всего 合計 合计 总计 小計 小计 합계")
                     .split(" "));
-
-    /** Labels that may as well be names, such as "Total Energies". */
-    static final Pattern AMBIGUOUS = Pattern.compile("(?i)(totale?|suma?|soma|all)\\b[^:]*|.* all");
-
-    /** Labels that are those of sums even if nothing adds up, such as "Grand Total", "Subtotal" or "Total:". */
-    static final Pattern CERTAIN = Pattern.compile("(?is)(grand|sub|sous|zwischen).*|.*:");
-
-    /** Labels of averages and other statistics, which in a column of text may as well be values. */
-    static final Pattern AVERAGE =
+    private static final Pattern STATISTICS =
             Pattern.compile("(?iu)(average|avg|mean|median|mittel(wert)?|durchschnitt|moyenne|promedio|m[eé]dia"
                     + "|min(imum)?|max(imum)?|st(d|andard)\\W*dev(iation)?)\\W*");
-
     private static final String DECORATION = " :*()";
+    private static final int MOST_WORDS = 6;
 
     /** A bit for the hash of each word's first and last four bytes. */
     private static final BitSet ENDS = new BitSet();
@@ -47,17 +49,24 @@ final class SumWords {
         }
     }
 
-    private SumWords() {}
+    static SumLabel of(String cell) {
+        if (!hasWord(cell)) {
+            return STATISTICS.matcher(cell).matches() ? STATISTIC : NONE;
+        } else if (cell.matches("(?is)(grand|sub|sous|zwischen).*|.*:")) {
+            return CERTAIN;
+        }
+        return cell.matches("(?i)(totale?|suma?|soma|all)\\b[^:]*|.* all") ? AMBIGUOUS : CLEAR;
+    }
 
-    /** Whether a cell is short, and starts or ends with such a word. */
-    static boolean areIn(String cell) {
+    /** Whether a cell is short, and starts or ends with a word for sums. */
+    static boolean hasWord(String cell) {
         if (cell.isEmpty()
                 || (isDigit(cell.charAt(cell.length() - 1)) && cell.indexOf(' ') < 0 && cell.indexOf(':') < 0)) {
             return false;
         }
         List<Object> words = Collections.list(new StringTokenizer(cell.toLowerCase(Locale.ROOT), DECORATION));
         return !words.isEmpty()
-                && words.size() < 7
+                && words.size() <= MOST_WORDS
                 && (WORDS.contains(words.get(0)) || WORDS.contains(words.get(words.size() - 1)));
     }
 

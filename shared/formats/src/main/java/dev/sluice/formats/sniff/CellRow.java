@@ -1,0 +1,109 @@
+package dev.sluice.formats.sniff;
+
+import dev.sluice.engine.fault.BadDataException;
+import dev.sluice.formats.flat.FlatRow;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A row with the kinds of its cells. Each cell is classified once, when a rule first asks. */
+final class CellRow {
+    private static final Pattern DRAWN = Pattern.compile("(?=[-=_*+|:,;\t \"]*+$).*([-=_*])\\1\\1.*");
+
+    final FlatRow source;
+    final String raw;
+    final int width;
+    /** How many of its cells are not blank. */
+    final int filled;
+
+    private final @Nullable CellKind[] kinds;
+
+    CellRow(FlatRow source) {
+        this.source = source;
+        raw = source.raw();
+        width = source.width();
+        filled = source.filled();
+        kinds = new CellKind[width];
+    }
+
+    String cell(int column) {
+        return source.cell(column);
+    }
+
+    boolean isBlank(int column) {
+        return cell(column).isEmpty();
+    }
+
+    CellKind kind(int column) {
+        CellKind kind = column < width ? kinds[column] : CellKind.BLANK;
+        if (kind == null) {
+            kind = CellKind.of(cell(column));
+            kinds[column] = kind;
+        }
+        return kind;
+    }
+
+    /** The columns in which it has a cell of some kind. */
+    IntStream columns(Predicate<CellKind> test) {
+        return IntStream.range(0, width).filter(column -> test.test(kind(column)));
+    }
+
+    Stream<String> cells(CellKind kind) {
+        return columns(kind::equals).mapToObj(this::cell);
+    }
+
+    boolean has(Predicate<CellKind> test) {
+        return columns(test).findAny().isPresent();
+    }
+
+    /** How many cells describe the row, as all but numbers and missing values do. */
+    long texts() {
+        return columns(kind -> kind == CellKind.TEXT || kind == CellKind.CODE || kind == CellKind.DATE)
+                .count();
+    }
+
+    /** Whether it has nothing but text and blanks. */
+    boolean isText() {
+        return columns(CellKind.TEXT::equals).count() == filled;
+    }
+
+    /** Whether it has no capitals, which is how programs name columns and not how titles are written. */
+    boolean isSmall() {
+        return raw.chars().noneMatch(Character::isUpperCase);
+    }
+
+    /** Whether it is a line drawn with dashes or the like. */
+    boolean isRule() {
+        return raw.length() > 2
+                && !Character.isLetterOrDigit(raw.charAt(1))
+                && DRAWN.matcher(raw).matches();
+    }
+
+    boolean hasContent() {
+        return filled > 0 && !isRule();
+    }
+
+    boolean isComment() {
+        return raw.startsWith("#");
+    }
+
+    long lastLine() {
+        return source.line() + source.lines() - 1;
+    }
+
+    /** Fails the file because of this row. */
+    BadDataException fault(String reason) {
+        return new BadDataException(source.line(), reason);
+    }
+
+    boolean repeats(@Nullable CellRow other) {
+        return other != null && source.fields().equals(other.source.fields());
+    }
+
+    /** Whether it has a field's text between quotes, with any quotes of its own doubled. */
+    boolean quotes(String field) {
+        return raw.contains('"' + field.replace("\"", "\"\"") + '"');
+    }
+}
