@@ -59,7 +59,9 @@ enum CellKind {
             return ofWord(cell);
         } else if (cell.length() <= LONGEST_VALUE && DATES.matcher(cell).matches()) {
             return DATE;
-        } else if (letters <= MOST_LETTERS && (number(cell, '.') != null || number(cell, ',') != null)) {
+        }
+        boolean brief = cell.length() <= LONGEST_VALUE && letters <= MOST_LETTERS;
+        if (brief && (number(cell, '.') != null || number(cell, ',') != null)) {
             return NUMBER;
         }
         return oneWord && (!small || (2 * digits >= others && digits > 3)) ? CODE : TEXT;
@@ -86,11 +88,13 @@ enum CellKind {
         byte[] text = (cell.endsWith("%") ? cell.substring(0, cell.length() - 1).strip() : cell).getBytes(UTF_8);
         byte[] padded = Arrays.copyOf(text, text.length + Swar.PADDING);
         NumberText reader = decimalMark == ',' ? NumberText.ANY_WITH_COMMA : NumberText.ANY_WITH_POINT;
-        String currency = Currencies.find(padded, 0, text.length);
         ParsedNumber number = new ParsedNumber();
-        boolean read = text.length <= LONGEST_VALUE
-                && (reader.read(padded, 0, text.length, number)
-                        || (currency != null && reader.withCurrency(currency).read(padded, 0, text.length, number)));
-        return read ? number.toBigDecimal() : null;
+        if (!reader.read(padded, 0, text.length, number)) {
+            String currency = Currencies.find(padded, 0, text.length);
+            if (currency == null || !reader.withCurrency(currency).read(padded, 0, text.length, number)) {
+                return null;
+            }
+        }
+        return number.toBigDecimal();
     }
 }

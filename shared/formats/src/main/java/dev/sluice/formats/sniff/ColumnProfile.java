@@ -1,5 +1,7 @@
 package dev.sluice.formats.sniff;
 
+import static java.lang.Character.isDigit;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -49,8 +51,7 @@ record ColumnProfile(List<String> values, CellKind kind) {
             case NUMBER -> Fit.ALIKE;
             case DATE -> kind == CellKind.NUMBER ? Fit.UNLIKE : Fit.ALIKE;
             case CODE -> kind == CellKind.NUMBER ? Fit.UNLIKE : kind == own ? Fit.ALIKE : otherwise;
-            case TEXT ->
-                startsLike(cell) ? Fit.ALIKE : kind.isValue() && otherwise == Fit.NEUTRAL ? Fit.UNLIKE : otherwise;
+            case TEXT -> startsLike(cell) ? Fit.ALIKE : kind.isValue() ? Fit.UNLIKE : otherwise;
         };
     }
 
@@ -84,9 +85,14 @@ record ColumnProfile(List<String> values, CellKind kind) {
 
     /** How a cell starts, with one sign for each run of capitals, small letters or digits: "Aa Aa" for "Ann Lee". */
     private static String pattern(String cell) {
-        String signs = cell.replaceAll("\\p{Lu}+", "A")
-                .replaceAll("[\\p{L}&&[^A]]+", "a")
-                .replaceAll("\\d+", "9");
-        return signs.substring(0, Math.min(signs.length(), SIGNS));
+        StringBuilder signs = new StringBuilder();
+        char last = 0;
+        for (int at = 0; at < cell.length() && signs.length() < SIGNS; at++) {
+            char next = cell.charAt(at);
+            char sign = Character.isUpperCase(next) ? 'A' : Character.isLetter(next) ? 'a' : isDigit(next) ? '9' : next;
+            signs.append(sign == last && Character.isLetterOrDigit(sign) ? "" : sign);
+            last = sign;
+        }
+        return signs.toString();
     }
 }

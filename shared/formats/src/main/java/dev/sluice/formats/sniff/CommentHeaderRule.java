@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** Rule comment-header: a log names its columns in one of the comments at its top, such as "#Fields: date time". */
 final class CommentHeaderRule {
-    private static final Pattern DECLARATION = Pattern.compile("(?i)#+\\s*(fields|columns)\\b.*");
+    private static final String DECLARATION = "(?i)#+\\s*(fields|columns)\\b.*";
     private static final String MARKER = "(?i)^#+\\s*((fields|columns)\\b:?|\\w+:)?\\s*";
 
     private CommentHeaderRule() {}
@@ -16,7 +16,7 @@ final class CommentHeaderRule {
     static int declaredWidth(String text) {
         return text.lines()
                 .takeWhile(line -> line.startsWith("#"))
-                .filter(DECLARATION.asMatchPredicate())
+                .filter(line -> line.matches(DECLARATION))
                 .findFirst()
                 .map(line -> line.replaceFirst(MARKER, "").split("[\\s,;|]+").length)
                 .orElse(0);
@@ -44,7 +44,7 @@ final class CommentHeaderRule {
             String[] names = text.contains(delimiter) && !delimiter.equals(" ")
                     ? text.split(Pattern.quote(delimiter), -1)
                     : text.strip().split("\\s+");
-            if (DECLARATION.matcher(row.raw).matches() && (width == 0 || names.length == width)) {
+            if (row.raw.matches(DECLARATION) && (width == 0 || names.length == width)) {
                 found = row.source.withFields(List.of(names));
                 break;
             } else if (needed && names.length == width && (found == null || found.next() != row.source.start())) {

@@ -18,15 +18,16 @@ final class ControlRecords {
     }
 
     /**
-     * The first type of data, if a table's first rows start with types; else null. They do if it is one like D throughout, or if a few
-     * recur below a control record. One such type that itself recurs alone is a value, as H is beside A for home and away.
+     * The first type of data, if a table's first rows start with types; else null. They do if it is one like D throughout, or if others
+     * recur below a header record. A header's type that recurs with no trailer is a value, as H is beside A for home and away.
      */
     static @Nullable String dataType(Rows rows, boolean headed) {
         Map<String, Integer> data = rows.where(row -> !isMarked(row)).tally(row -> row.cell(0));
         Rows marked = rows.where(ControlRecords::isMarked);
         boolean detail = data.size() == 1 && data.keySet().iterator().next().matches("(?i)D|DT|DTL|DET|DETAIL|DATA");
         boolean opened = !headed
-                && rows.first(1).any(ControlRecords::isMarked)
+                && rows.first(1).any(row -> isMarked(row) && row.cell(0).matches("[Hh0].*"))
+                && rows.find(row -> !isMarked(row)) == 1
                 && (marked.size() == 1 || marked.tally(row -> row.cell(0)).size() > 1)
                 && !data.containsValue(1);
         return detail || opened ? data.keySet().stream().findFirst().orElse(null) : null;

@@ -63,21 +63,21 @@ final class HeaderRule {
 
     /** Whether the next row has more of the usual names, or periods as names, or in a table of text the small letters of names. */
     private static boolean hasBetterNamesBelow(Rows rows, int at, RowFit fit) {
-        if (at + 1 == rows.size() || rows.get(at + 1).width < 2) {
+        if (at + 1 == rows.size()
+                || rows.get(at + 1).width < 2
+                || !RowFit.at(rows, at + 1).mayBeHeader()) {
             return false;
         }
         CellRow row = rows.get(at);
         CellRow next = rows.get(at + 1);
-        RowFit nextFit = RowFit.at(rows, at + 1);
+
         Rows below = TableProfile.below(rows, at + 1).rows;
         boolean usual = 2 * NameWords.count(next) >= next.width && NameWords.count(next) > NameWords.count(row);
-        boolean periods = nextFit.alike() == 0
-                && nextFit.isHeader()
-                && next.has(CellKind::isMeasure)
-                && next.filled <= row.filled;
+        boolean periods =
+                next.has(CellKind::isMeasure) && RowFit.at(rows, at + 1).alike() == 0;
         boolean small = next.filled == next.width && next.isSmall() && !below.isEmpty() && !NameWords.fill(row);
         boolean standsOut = !below.any(CellRow::isSmall) || (row.isSmall() && NameWords.isPhrase(row));
-        return nextFit.mayBeHeader() && (usual || periods || (fit.unlike() + fit.alike() == 0 && small && standsOut));
+        return usual || periods || (fit.unlike() + fit.alike() == 0 && small && standsOut);
     }
 
     /** A title that is padded with delimiters looks like a header with blank names. Returns the header if it is one, or -1. */

@@ -8,11 +8,13 @@ import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.ErrorCode;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 
 /** Finds a feed's header in a file that was saved with another delimiter or other rows above it. */
 final class NamedHeaderRule {
+    /** A row under some delimiter, and how many of the feed's names it has. */
+    private record Place(String delimiter, int row, long names) {}
+
     private NamedHeaderRule() {}
 
     /** Returns whether the header has the feed's names. */
@@ -22,28 +24,22 @@ final class NamedHeaderRule {
             return false;
         }
         long found = draft.header == null ? 0 : draft.names(draft.header);
-        if (found == columns
-                || (2 * found > columns
-                        && draft.headerCells().size() > 2
-                        && Objects.requireNonNull(draft.header).filled > 2)) {
+        if (found == columns || (2 * found > columns && draft.header != null && draft.header.filled > 2)) {
             return true;
         }
         String given = draft.delimiter();
-        if (move(draft, find(draft, found)) || 2 * found > columns) {
-            return true;
-        }
+        Place best = find(draft, found);
         for (String other : draft.first || draft.head.isSheet() ? List.<String>of() : DelimiterRule.USUAL) {
-            if (!other.equals(given) && DelimiterRule.isFree(draft.dialect, other)) {
+            if (best.names < columns && !other.equals(given) && DelimiterRule.isFree(draft.dialect, other)) {
                 LayoutDraft trial = new LayoutDraft(draft.format, draft.head, draft.expected, false);
-                int header = find(splitAt(trial, other), found);
-                if (header >= 0) {
-                    move(splitAt(draft, other), header);
-                    checkDelimiter(draft, given);
-                    return true;
-                }
+                Place place = find(splitAt(trial, other), found);
+                best = place.names > best.names ? place : best;
             }
         }
-        return false;
+        if (best.names > found) {
+            move(draft, best);
+        }
+        return best.names > found || 2 * found > columns;
     }
 
     private static LayoutDraft splitAt(LayoutDraft draft, String delimiter) throws IOException {
@@ -54,42 +50,36 @@ final class NamedHeaderRule {
         return draft;
     }
 
-    /** The row that has the most of the feed's names, if that is enough and more than the expected row has; else -1. */
-    private static int find(LayoutDraft draft, long expected) {
+    /** The row that has the most of the feed's names, if that is enough and more than the expected row has. */
+    private static Place find(LayoutDraft draft, long expected) {
         int columns = draft.expected.size();
-        int header = -1;
-        long most = expected;
-        for (int at = 0; at < draft.rows.size() && most < columns; at++) {
+        Place best = new Place(draft.delimiter(), -1, expected);
+        for (int at = 0; at < draft.rows.size() && best.names < columns; at++) {
             CellRow row = draft.rows.get(at);
             long found = draft.names(row);
-            boolean enough =
-                    2 * found > columns || (expected == 0 && 2 * found >= row.filled) || (draft.first && found > 1);
+            boolean few = (expected == 0 && 2 * found >= row.filled) || (draft.first && found > 1);
             // A header in the midst of data is no header that has moved.
-            if (found > most
-                    && enough
-                    && (at <= draft.skipRows() || !Sections.couldBeData(draft.rows.get(at - 1), row))) {
-                most = found;
-                header = at;
+            boolean amidData = at > draft.skipRows() && Sections.couldBeData(draft.rows.get(at - 1), row);
+            if (found > best.names && (2 * found > columns || few) && !amidData) {
+                best = new Place(draft.delimiter(), at, found);
             }
         }
-        return header;
+        return best;
     }
 
-    private static boolean move(LayoutDraft draft, int header) {
-        if (header < 0) {
-            return false;
-        } else if (header != draft.skipRows() && !draft.first && draft.format.takesTitleByLine()) {
-            throw new BadDataException("the header has " + header + " rows above it and 'skipRows' is "
+    private static void move(LayoutDraft draft, Place place) throws IOException {
+        if (place.row != draft.skipRows() && !draft.first && draft.format.takesTitleByLine()) {
+            throw new BadDataException("the header has " + place.row + " rows above it and 'skipRows' is "
                     + draft.skipRows() + ", so the line of a 'title' is in doubt; find the title by 'pattern' instead");
         }
-        draft.headerAt(header);
-        return true;
-    }
+        String given = draft.delimiter();
+        String found = "separated by " + DelimiterRule.shown(place.delimiter);
+        if (!place.delimiter.equals(given)) {
+            splitAt(draft, place.delimiter).report("delimiter", found + ", and not by " + DelimiterRule.shown(given));
+        }
+        draft.headerAt(Math.min(place.row, draft.rows.size() - 1));
+        // Programs switch between commas and semicolons when they switch decimal marks, so 1,234 is in doubt.
 
-    /** Programs switch between commas and semicolons when they switch decimal marks, so 1,234 is then in doubt. */
-    private static void checkDelimiter(LayoutDraft draft, String given) {
-        String found = "separated by " + DelimiterRule.shown(draft.delimiter());
-        draft.report("delimiter", found + ", and not by " + DelimiterRule.shown(given));
         if (Set.of(",;", ";,").contains(given + draft.delimiter()) && !keepsDecimalMark(draft)) {
             throw new BadDataException(
                     ErrorCode.FEED_MISMATCH,

@@ -1,5 +1,6 @@
 package dev.sluice.formats.sniff;
 
+import static java.lang.Character.isDigit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.convert.Slices;
@@ -10,6 +11,7 @@ import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
 import dev.sluice.formats.sniff.OddRow.Kind;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +21,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,12 +41,33 @@ final class OddRowFilter implements RowFilter {
     /** The sorts of odd rows that have turned out to be data. They are held no more, since each held row ends a piece. */
     private final Set<String> habits = ConcurrentHashMap.newKeySet();
 
-    // The few columns that are looked at in every row: ones that are seldom blank, seldom words, and may hold a label.
-    private final int[] filled;
-    private final int[] digits;
-    private final int[] labels;
-    /** What ordinary rows start with, if the file may have control records. */
-    private final byte @Nullable [] recordType;
+    /** The few columns that are looked at in every row. */
+    private final Watch[] watches;
+
+    /**
+     * What is looked for in a column.
+     *
+     * @param blank an empty cell
+     * @param word a cell that starts with a letter, or as a note or a drawn line does
+     * @param label a word for sums
+     * @param type any record type but this one
+     */
+    private record Watch(int column, boolean blank, boolean word, boolean label, byte @Nullable [] type) {
+        boolean isMet(byte[] data, int from, int to) {
+            if (from < 0 || from == to) {
+                return blank;
+            }
+            byte first = data[from];
+            if (type == null && isDigit(first) && isDigit(data[to - 1])) {
+                return false;
+            }
+            boolean wordy =
+                    to - from > 2 && ((first & 0xFF) > '9' || first == '#' || first == '*' || data[from + 1] == '-');
+            return (word && wordy)
+                    || (label && SumLabel.mayBeIn(data, from, to))
+                    || (type != null && !Arrays.equals(data, from, to, type, 0, type.length));
+        }
+    }
 
     private OddRowFilter(LayoutDraft draft, OddRowFinder finder, boolean inferring, List<Verdict> head) {
         this.draft = draft;
@@ -68,24 +90,28 @@ final class OddRowFilter implements RowFilter {
                 habits.add(odd.sort());
             }
         }
-        // A test that many ordinary rows would meet is left out, since each such row leaves the fast path.
+        watches = watches(labelled);
+    }
+
+    /** A test that many ordinary rows would meet is left out, since each such row leaves the fast path. */
+    private Watch[] watches(Set<Integer> labelled) {
         Rows sample = finder.table.rows;
-        int[] required = finder.columns(kind -> true).filter(finder::isRequired).toArray();
-        IntStream outer = IntStream.range(0, required.length).filter(i -> i < 2 || i == required.length - 1);
-        IntStream full = finder.columns(kind -> true).filter(i -> isSeldom(sample, i, String::isEmpty));
-        filled = IntStream.concat(outer.map(i -> required[i]), full.limit(2))
-                .distinct()
-                .toArray();
-        digits = finder.columns(CellKind::isValue)
-                .filter(i -> isSeldom(sample, i, cell -> cell.length() > 2 && cell.charAt(0) > '9'))
-                .limit(2)
-                .toArray();
         Rows ordinary = draft.body(40).where(row -> !isOpen(finder.odd(row, false)));
-        labels = labelled.stream()
-                .mapToInt(i -> i)
-                .filter(i -> isSeldom(ordinary, i, SumLabel::hasWord))
-                .toArray();
-        recordType = finder.recordType == null ? null : finder.recordType.getBytes(UTF_8);
+        int last = finder.columns(kind -> true).filter(finder::isRequired).max().orElse(-1);
+        List<Watch> all = new ArrayList<>();
+        for (int i = 0, required = 0, full = 0, values = 0; i < finder.width; i++) {
+            boolean blank = (finder.isRequired(i) && required++ < 2) || i == last;
+            blank |= isSeldom(sample, i, String::isEmpty) && full++ < 2;
+            boolean word = finder.table.kind(i).isValue()
+                    && isSeldom(sample, i, cell -> cell.length() > 2 && cell.charAt(0) > '9')
+                    && values++ < 2;
+            boolean label = labelled.contains(i) && isSeldom(ordinary, i, SumLabel::hasWord);
+            byte[] type = i > 0 || finder.recordType == null ? null : finder.recordType.getBytes(UTF_8);
+            if (blank || word || label || type != null) {
+                all.add(new Watch(i, blank, word, label, type));
+            }
+        }
+        return all.toArray(new Watch[0]);
     }
 
     private static boolean isSeldom(Rows rows, int column, Predicate<String> test) {
@@ -124,43 +150,27 @@ final class OddRowFilter implements RowFilter {
 
     @Override
     public boolean mayHold(byte[] data, Slices slices, int row) {
-        int[] bounds = slices.bounds;
-        boolean odd = false;
-        for (int column : filled) {
-            int cell = slices.cell(row, column);
-            odd |= bounds[cell] < 0 || bounds[cell] == bounds[cell + 1];
+        for (Watch watch : watches) {
+            int cell = slices.cell(row, watch.column);
+            if (watch.isMet(data, slices.bounds[cell], slices.bounds[cell + 1])) {
+                return true;
+            }
         }
-        for (int column : digits) {
-            int cell = slices.cell(row, column);
-            odd |= bounds[cell] >= 0 && bounds[cell + 1] - bounds[cell] > 2 && isWordy(data, bounds[cell]);
-        }
-        for (int column : labels) {
-            int cell = slices.cell(row, column);
-            odd |= bounds[cell] >= 0 && SumLabel.mayBeIn(data, bounds[cell], bounds[cell + 1]);
-        }
-        if (recordType != null) {
-            int cell = slices.cell(row, 0);
-            odd |= bounds[cell] >= 0
-                    && !Arrays.equals(data, bounds[cell], bounds[cell + 1], recordType, 0, recordType.length);
-        }
-        return odd;
-    }
-
-    /** Whether a field starts with a letter, or as a note or a drawn line does. */
-    private static boolean isWordy(byte[] data, int from) {
-        return (data[from] & 0xFF) > '9' || data[from] == '#' || data[from] == '*' || data[from + 1] == '-';
+        return false;
     }
 
     @Override
     public boolean holds(FlatRow source) {
         OddRow odd = finder.odd(new CellRow(source), false);
-        return odd != null
-                && isOpen(odd)
-                && !(inferring
-                        && switch (odd.kind()) {
-                            case GAP, MARGIN, LONE_CELL -> true;
-                            default -> odd.kind() == Kind.LABEL && !odd.hasSumWord() && finder.isComplete(odd.row());
-                        });
+        if (odd == null || !isOpen(odd)) {
+            return false;
+        }
+        boolean mayBeData = switch (odd.kind()) {
+            case GAP, MARGIN, LONE_CELL -> true;
+            case LABEL -> !odd.hasSumWord() && finder.isComplete(odd.row());
+            default -> false;
+        };
+        return !(inferring && mayBeData);
     }
 
     @Override

@@ -197,9 +197,12 @@ final class OddRowFinder {
 
     /** Whether a row has text in every column of numbers or dates, as a header has, and there are enough of those. */
     boolean namesMeasures(CellRow row, int least) {
-        return row.width == width
-                && columns(CellKind::isMeasure).allMatch(column -> row.kind(column) == CellKind.TEXT)
-                && columns(CellKind::isMeasure).count() >= least;
+        for (int column = 0; column < width; column++) {
+            if (row.kind(column) != CellKind.TEXT && table.kind(column).isMeasure()) {
+                return false;
+            }
+        }
+        return row.width == width && columns(CellKind::isMeasure).count() >= least;
     }
 
     /**

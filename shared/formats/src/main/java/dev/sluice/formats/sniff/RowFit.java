@@ -2,7 +2,6 @@ package dev.sluice.formats.sniff;
 
 import dev.sluice.formats.sniff.ColumnProfile.Fit;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** How well a row fits a table: how many of its cells {@linkplain Fit compare} with their columns in each way. */
 record RowFit(int alike, int unlike, int doubtful) {
@@ -10,22 +9,23 @@ record RowFit(int alike, int unlike, int doubtful) {
 
     static RowFit of(CellRow row, TableProfile table) {
         List<String> numbers = row.cells(CellKind.NUMBER).toList();
-        // Numbers can be names too: years that are close together, and perhaps others, or a series such as 0, 1, 2.
-        boolean named = numbers.size() > 1 && NameWords.areIn(row, table.rows);
-        boolean periods = numbers.stream().allMatch(CellKind.PERIOD) && areClose(numbers, Integer.MAX_VALUE);
-        Fit period = named || (numbers.size() > 1 && areClose(numbers, 10)) ? Fit.UNLIKE : Fit.DOUBTFUL;
+        // Numbers can be names too: years that are close together, perhaps other years, or a series such as 0, 1, 2.
+        int step = largestStep(numbers);
+        boolean periods = step < Integer.MAX_VALUE && numbers.stream().allMatch(CellKind.PERIOD);
+        boolean named = numbers.size() > 1 && (periods || step <= 10) && NameWords.areIn(row, table.rows);
+        Fit period = named || (numbers.size() > 1 && step <= 10) ? Fit.UNLIKE : Fit.DOUBTFUL;
         boolean series = numbers.size() > 2
-                && areClose(numbers, named ? 10 : 1)
+                && step <= (named ? 10 : 1)
                 && (numbers.size() < row.width
                         || table.rows.any(next -> next.cell(0).contains(".")));
         int[] counts = new int[Fit.values().length];
         for (int i = 0; i < row.width; i++) {
-            Fit fit = table.fit(row, i);
-            if (row.kind(i) == CellKind.NUMBER) {
-                boolean dated = table.column(i).values().stream().limit(3).anyMatch(CellKind.PERIOD);
-                fit = periods && !dated ? period : series ? Fit.DOUBTFUL : fit;
+            boolean number = row.kind(i) == CellKind.NUMBER;
+            if (number && periods && table.column(i).values().stream().limit(3).noneMatch(CellKind.PERIOD)) {
+                counts[period.ordinal()]++;
+            } else {
+                counts[(number && series ? Fit.DOUBTFUL : table.fit(row, i)).ordinal()]++;
             }
-            counts[fit.ordinal()]++;
         }
         return new RowFit(counts[Fit.ALIKE.ordinal()], counts[Fit.UNLIKE.ordinal()], counts[Fit.DOUBTFUL.ordinal()]);
     }
@@ -45,7 +45,7 @@ record RowFit(int alike, int unlike, int doubtful) {
         RowFit cells = of(row, table);
         // One row below is too little to outweigh as many values.
         int unlike = body.size() < 2 && cells.alike >= cells.unlike ? 0 : cells.unlike;
-        return new RowFit(cells.alike, unlike, cells.doubtful + (passesForData(row, table) ? 1 : 0));
+        return new RowFit(cells.alike, unlike, cells.hasOnlyNames() && passesForData(row, table) ? 1 : cells.doubtful);
     }
 
     /** Whether each cell resembles its column, and neither usual names nor small letters speak for a header. */
@@ -61,16 +61,19 @@ record RowFit(int alike, int unlike, int doubtful) {
         return resembles && (2 * row.filled <= row.width || !(small || NameWords.areIn(row, table.rows)));
     }
 
-    /** Whether these are distinct whole numbers whose first four digits, once sorted, differ by at most a step. */
-    private static boolean areClose(List<String> numbers, int step) {
+    /** The largest step between the first four digits of numbers, once sorted. It is huge unless they are whole and distinct. */
+    private static int largestStep(List<String> numbers) {
         int[] sorted = numbers.stream()
-                .filter(number -> number.matches("\\d+"))
+                .filter(number -> number.chars().allMatch(Character::isDigit))
                 .distinct()
                 .mapToInt(number -> Integer.parseInt(number, 0, Math.min(4, number.length()), 10))
                 .sorted()
                 .toArray();
-        return sorted.length == numbers.size()
-                && IntStream.range(1, sorted.length).allMatch(i -> sorted[i] - sorted[i - 1] <= step);
+        int step = sorted.length < numbers.size() ? Integer.MAX_VALUE : 0;
+        for (int i = 1; i < sorted.length; i++) {
+            step = Math.max(step, sorted[i] - sorted[i - 1]);
+        }
+        return step;
     }
 
     boolean isData() {

@@ -66,7 +66,7 @@ final class SumRule {
         Check check = totals.check(numbers);
         boolean statistic = totals.rows > 1 && SumLabel.of(odd.label()) == SumLabel.STATISTIC;
         boolean means = !numbers.isEmpty() && numbers.entrySet().stream().allMatch(totals::isMean);
-        if (statistic && (means || finder.table.kind(odd.column()).isValue() || !finder.isComplete(odd.row()))) {
+        if (statistic && (means || finder.table.kind(odd.column()).isValue())) {
             return odd.reject("doubtful-sum", "may be a sum", UNPROVEN);
         }
         boolean sum = !isValue(odd) && evidence(odd, numbers, check).compareTo(needed(odd)) >= 0;
@@ -99,11 +99,12 @@ final class SumRule {
 
     /** What a match is worth. Zeros and single rows add up by chance, and so do a few small numbers in a row that looks like data. */
     private static Match evidence(OddRow odd, Map<Integer, BigDecimal> numbers, Check check) {
-        int digits = numbers.values().stream()
-                .mapToInt(number ->
-                        number.signum() == 0 ? 0 : number.stripTrailingZeros().precision())
-                .max()
-                .orElse(0);
+        int digits = 0;
+        for (BigDecimal number : numbers.values()) {
+            digits = Math.max(
+                    digits,
+                    number.signum() == 0 ? 0 : number.stripTrailingZeros().precision());
+        }
         boolean chance = odd.kind() == Kind.LAST
                 ? check.rows() < 3 || digits == 0 || digits + (check.match() == Match.ALL ? numbers.size() : 0) < 4
                 : check.rows() < 2 || (digits == 0 && odd.kind() != Kind.LABEL);
@@ -117,13 +118,10 @@ final class SumRule {
         if (odd.kind() != Kind.LABEL) {
             // One number is enough in the last row of the first group, or once there has been a total.
             String key = row.cell(finder.key);
-            boolean grouped = finder.table
-                    .rows
-                    .first(1)
-                    .any(first -> first.cell(finder.key).equals(key));
-            return odd.kind() == Kind.MARGIN && (sums || (grouped && odd.column() > finder.key))
-                    ? Match.SOME
-                    : Match.SEVERAL;
+            Rows first = finder.table.rows.first(1);
+            boolean grouped = odd.column() > finder.key
+                    && first.any(top -> top.cell(finder.key).equals(key));
+            return odd.kind() == Kind.MARGIN && (sums || grouped) ? Match.SOME : Match.SEVERAL;
         }
         boolean clear = label == SumLabel.CLEAR && !row.has(CellKind.DATE::equals);
         boolean misplaced = finder.table.kind(odd.column()).isValue() && totals.rows > 0;

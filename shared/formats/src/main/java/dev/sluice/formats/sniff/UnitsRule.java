@@ -3,6 +3,7 @@ package dev.sluice.formats.sniff;
 import dev.sluice.formats.sniff.ColumnProfile.Fit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Rules units and skip-after-header: what stands between the header and the data, such as {@code ,kg,EUR}. */
 final class UnitsRule {
@@ -39,8 +40,7 @@ final class UnitsRule {
 
     /** Whether the rows below have numbers or dates, and a row has none in the columns that they use. */
     private static boolean lacksMeasures(CellRow row, Rows below) {
-        return row.columns(CellKind::isMeasure)
-                        .allMatch(i -> below.all(next -> next.cell(i).isEmpty()))
+        return row.columns(CellKind::isMeasure).allMatch(i -> below.all(next -> next.isBlank(i)))
                 && below.any(next -> next.has(CellKind::isMeasure));
     }
 
@@ -49,21 +49,18 @@ final class UnitsRule {
         // The rows of text at the top may outnumber the data, so they have no say in a column's kind.
         CellRow last = body.get(body.size() - 1);
         boolean keyed = last.kind(0).isValue() && last.has(CellKind::isMeasure);
-        int data = 1
-                + body.from(1)
-                        .find(next -> next.has(CellKind::isMeasure)
-                                && (!keyed || next.kind(0).isValue()));
+        Predicate<CellRow> isData =
+                next -> next.has(CellKind::isMeasure) && (!keyed || next.kind(0).isValue());
+        int data = 1 + body.from(1).find(isData);
         TableProfile table = new TableProfile(body.from(data < body.size() ? data : 1));
         List<String> words = new ArrayList<>();
         boolean onlyWords = true;
         for (int i = 0; i < row.width; i++) {
-            String cell = row.cell(i);
-            int column = i;
-            boolean word = table.fit(row, i) == Fit.UNLIKE
-                    && draft.body().count(any -> any.cell(column).equals(cell)) == 1;
-            onlyWords &= word || cell.matches(NO_UNIT);
-            if (word && !cell.matches(NO_UNIT)) {
-                words.add(cell);
+            boolean filler = row.cell(i).matches(NO_UNIT);
+            boolean word = !filler && table.fit(row, i) == Fit.UNLIKE && !recurs(row, i, draft.body());
+            onlyWords &= word || filler;
+            if (word) {
+                words.add(row.cell(i));
             }
         }
         if (words.isEmpty()) {
@@ -79,6 +76,11 @@ final class UnitsRule {
         } else if ((units || names) && draft.first && draft.expected.isEmpty()) {
             throw row.fault(QUESTION.formatted(data, draft.rows.indexOf(row)));
         }
+    }
+
+    /** Whether other rows have a row's word in the same column, which makes it a value such as "absent". */
+    private static boolean recurs(CellRow row, int column, Rows rows) {
+        return rows.any(other -> other.cell(column).equals(row.cell(column)) && !other.repeats(row));
     }
 
     /** Whether a row with a word or two above numbers could be the header below a title. Names are written alike, unlike "Bob,unknown". */

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -72,10 +73,11 @@ final class WidthRule {
         } else if (draft.width > 1 && draft.first && draft.inferred && draft.given.shortRows() == null) {
             Rows body = draft.body();
             Rows shorter = body.where(row -> row.width < draft.width && row.width > 1);
-            ColumnProfile last = ColumnProfile.of(body, draft.width - 1);
+            TableProfile table = new TableProfile(body);
             // A row whose last value would suit the last column could as well lack a field in the middle.
-            boolean doubtful = shorter.any(row -> row.filled > 1 && last.resembles(row.cell(row.width - 1)));
-            if (shorter.size() >= HABIT && 10 * shorter.size() >= body.size() && !doubtful) {
+            Predicate<CellRow> doubtful =
+                    row -> row.filled > 1 && table.column(draft.width - 1).resembles(row.cell(row.width - 1));
+            if (shorter.size() >= HABIT && 10 * shorter.size() >= body.size() && !shorter.any(doubtful)) {
                 draft.set("shortRows", RowsSpec.ShortRows.PAD);
             }
         }
@@ -132,11 +134,10 @@ final class WidthRule {
         } else if (!draft.format.columns().isEmpty()) {
             return draft.format.columns().get(0).sourceNames().contains("column_1");
         }
+        TableProfile table = new TableProfile(body);
         boolean spaced = draft.delimiter().isBlank() && header.width > 1;
         return (header.source.quoted() && body.all(row -> row.raw.startsWith("\"")))
-                || (spaced
-                        && ColumnProfile.of(body, 0).kind()
-                                != ColumnProfile.of(body, 1).kind());
+                || (spaced && table.kind(0) != table.kind(1));
     }
 
     /** The usual width of the first rows, if it is their habit to end with delimiters after this many fields. */
