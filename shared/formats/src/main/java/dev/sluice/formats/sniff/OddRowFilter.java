@@ -1,6 +1,5 @@
 package dev.sluice.formats.sniff;
 
-import static java.lang.Character.isDigit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.convert.Slices;
@@ -57,13 +56,8 @@ final class OddRowFilter implements RowFilter {
             if (from < 0 || from == to) {
                 return blank;
             }
-            byte first = data[from];
-            if (type == null && isDigit(first) && isDigit(data[to - 1])) {
-                return false;
-            }
-            boolean wordy =
-                    to - from > 2 && ((first & 0xFF) > '9' || first == '#' || first == '*' || data[from + 1] == '-');
-            return (word && wordy)
+            int first = data[from] & 0xFF;
+            return (word && (first > '9' || first == '#' || first == '*' || data[from + 1] == '-') && to - from > 2)
                     || (label && SumLabel.mayBeIn(data, from, to))
                     || (type != null && !Arrays.equals(data, from, to, type, 0, type.length));
         }

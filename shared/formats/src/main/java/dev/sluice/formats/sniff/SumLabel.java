@@ -72,8 +72,9 @@ enum SumLabel {
 
     /** A quick test on a field's bytes, which is true at least where it starts or ends with such a word. */
     static boolean mayBeIn(byte[] data, int from, int to) {
-        return to - from > 2
-                && !(isDigit(data[from]) && isDigit(data[to - 1]))
+        boolean digits = (char) (data[from] - '0') < 10 && (char) (data[to - 1] - '0') < 10;
+        return !digits
+                && to - from > 2
                 && (ENDS.get(hash(data, from, to))
                         || ENDS.get(hash(data, Math.max(from, to - Integer.BYTES), to))
                         || data[to - 1] == ':');
