@@ -142,6 +142,6 @@ final class LayoutDraft {
 
     /** Whether the first rows are all the file has. */
     boolean isWhole() throws IOException {
-        return head.isWhole(rows.sources());
+        return head.isWhole(rows.from(Math.max(0, rows.size() - 1)).sources());
     }
 }

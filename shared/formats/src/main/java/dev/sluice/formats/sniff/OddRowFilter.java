@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +36,8 @@ final class OddRowFilter implements RowFilter {
     private final boolean inferring;
     /** Whether blank lines are so common that they set off no table. */
     private final boolean hasGaps;
-    /** The sorts of odd rows that have turned out to be data. They are held no more, since each held row ends a piece. */
-    private final Set<String> habits = ConcurrentHashMap.newKeySet();
+    /** The sorts of odd rows that the head has shown to be data. */
+    private final Set<String> habits = new HashSet<>();
 
     /** The few columns that are looked at in every row. */
     private final Watch[] watches;
@@ -49,7 +48,7 @@ final class OddRowFilter implements RowFilter {
      * @param blank an empty cell
      * @param word a cell that starts with a letter, or as a note or a drawn line does
      * @param label a word for sums
-     * @param type any record type but this one
+     * @param type the type of a control record, unlike this one of data
      */
     private record Watch(int column, boolean blank, boolean word, boolean label, byte @Nullable [] type) {
         boolean isMet(byte[] data, int from, int to) {
@@ -59,7 +58,9 @@ final class OddRowFilter implements RowFilter {
             int first = data[from] & 0xFF;
             return (word && (first > '9' || first == '#' || first == '*' || data[from + 1] == '-') && to - from > 2)
                     || (label && SumLabel.mayBeIn(data, from, to))
-                    || (type != null && !Arrays.equals(data, from, to, type, 0, type.length));
+                    || (type != null
+                            && ControlRecords.INITIALS.indexOf(first) >= 0
+                            && !Arrays.equals(data, from, to, type, 0, type.length));
         }
     }
 
@@ -112,9 +113,9 @@ final class OddRowFilter implements RowFilter {
         return 10 * rows.count(row -> test.test(row.cell(column))) < rows.size();
     }
 
-    /** Whether a row is odd, and such rows are not known to be data. */
+    /** Whether a row is odd, and not known to be data. Each held row ends a piece, as names like "All Saints" would do throughout. */
     private boolean isOpen(@Nullable OddRow odd) {
-        return odd != null && !habits.contains(odd.sort());
+        return odd != null && !habits.contains(odd.sort()) && !(odd.kind() == Kind.MARGIN && judge.sums.isValue(odd));
     }
 
     static RowFilter of(LayoutDraft draft, boolean inferring) throws IOException {
@@ -192,13 +193,7 @@ final class OddRowFilter implements RowFilter {
 
     @Override
     public List<Verdict> judge(List<FlatRow> held, RowTotals following) {
-        for (FlatRow row : held) {
-            OddRow odd = Objects.requireNonNull(finder.odd(new CellRow(row), true));
-            judge.judge(odd);
-            if (odd.kind() == Kind.MARGIN && judge.sums.isValue(odd)) {
-                habits.add(odd.sort());
-            }
-        }
+        held.forEach(row -> judge.judge(Objects.requireNonNull(finder.odd(new CellRow(row), true))));
         judge.add(following);
         return judge.take();
     }

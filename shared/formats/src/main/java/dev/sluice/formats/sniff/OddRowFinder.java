@@ -24,7 +24,7 @@ final class OddRowFinder {
     /** The first column that the table uses. */
     final int key;
 
-    /** The commonest record type, if the rows start with one and the file may have control records. */
+    /** What the first row of data starts with, if the file has control records. */
     final @Nullable String recordType;
 
     private final LayoutDraft draft;
@@ -84,7 +84,7 @@ final class OddRowFinder {
         Kind kind = oddity(row, first, word);
         if (kind == null && atEnd && row.width == width) {
             boolean named = !described && table.kind(key) == CellKind.TEXT && row.texts() == 1;
-            kind = named || word >= 0 || !isComplete(row) || isTrailer(row) ? Kind.LAST : null;
+            kind = named || !isComplete(row) || isTrailer(row) ? Kind.LAST : null;
         }
         return kind == null ? null : new OddRow(row, kind, word < 0 || isStatistic(row, first) ? first : word);
     }
@@ -119,7 +119,7 @@ final class OddRowFinder {
         } else if (text && first == key && row.filled == 1) {
             return Kind.LONE_CELL;
         } else if (complete) {
-            return worded && row.cell(word).split(" +").length < 3 ? Kind.MARGIN : null;
+            return worded ? Kind.MARGIN : null;
         }
         return row.width == width && row.texts() < Math.min(amongText ? 2 : 1, row.filled) ? Kind.GAP : null;
     }

@@ -2,8 +2,6 @@ package dev.sluice.formats.sniff;
 
 import java.io.IOException;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Rule spaces: spaces around fields are no part of them if the writer pads quotes, types "a, b, c" or aligns columns. */
 final class SpacesRule {
@@ -30,15 +28,22 @@ final class SpacesRule {
 
     /** Whether padding gives each column but the last one length. */
     private static boolean areAligned(Rows rows) {
-        Function<CellRow, Stream<String>> fields =
-                row -> row.source.fields().stream().limit(row.width - 1);
-        return rows.tally(row -> fields.apply(row).map(String::length).toList()).size() == 1
-                && rows.any(row -> fields.apply(row).anyMatch(field -> !field.equals(field.strip())));
+        boolean padded = false;
+        for (CellRow row : rows) {
+            for (int i = 0; i < row.width - 1; i++) {
+                int length = row.source.fields().get(i).length();
+                if (length != rows.get(0).source.fields().get(i).length()) {
+                    return false;
+                }
+                padded |= length > row.cell(i).length();
+            }
+        }
+        return padded;
     }
 
     /** Whether some field has white space before its opening quote. */
     private static boolean padsQuote(CellRow row, String delimiter, String quote) {
-        return row.raw.contains(quote)
+        return (row.raw.contains(" " + quote) || row.raw.contains("\t" + quote))
                 && row.source.fields().stream()
                         .anyMatch(field -> !field.startsWith(quote)
                                 && field.stripLeading().startsWith(quote)

@@ -8,11 +8,11 @@ import dev.sluice.formats.sniff.RunningTotals.Check;
 import dev.sluice.formats.sniff.RunningTotals.Match;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -28,7 +28,7 @@ final class SumRule {
     private final LayoutDraft draft;
     private final OddRowFinder finder;
     /** The labels that have turned out to be values of their column. */
-    private final Set<String> values = new HashSet<>();
+    private final Set<String> values = ConcurrentHashMap.newKeySet();
     /** Rows of data, which are added up only if a sum may follow. */
     private final List<CellRow> unread = new ArrayList<>();
     /** Found when a row first needs it, since most files have no such row. */
@@ -92,9 +92,10 @@ final class SumRule {
         return odd.reject("doubtful-sum", "may be a sum", problem);
     }
 
-    /** Whether a row's label has been a value, so that the row is data whatever its numbers. */
+    /** Whether a row's label has been a value, or is one of very many such, so that the row is data whatever its numbers. Thread-safe. */
     boolean isValue(OddRow odd) {
-        return values.contains(odd.sort());
+        boolean phrase = odd.kind() == Kind.MARGIN && odd.label().contains(" ");
+        return values.contains(odd.sort()) || (phrase && values.size() >= MOST_VALUES);
     }
 
     /** What a match is worth. Zeros and single rows add up by chance, and so do a few small numbers in a row that looks like data. */
@@ -164,7 +165,7 @@ final class SumRule {
         }
         Map<Integer, BigDecimal> numbers = new TreeMap<>();
         for (int column = from; column < finder.width; column++) {
-            if (row.kind(column) == CellKind.NUMBER) {
+            if (finder.table.kind(column) != CellKind.DATE && row.kind(column) == CellKind.NUMBER) {
                 numbers.computeIfAbsent(column, key -> CellKind.number(row.cell(key), decimalMark));
             }
         }

@@ -140,9 +140,10 @@ class BelowTheHeadTest {
         ConversionHarness lake =
                 new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(pieceBytes));
         String group = "North,tea,2\n".repeat(900) + "North,Total Wines,7\nTotal North,all goods,1807\n";
-        lake.run("{}", "a.csv", "region,good,sold\n" + group + "South,tea,2\n".repeat(900));
-        assertThat(lake.query("select count(*), sum(sold) from {feed}")).containsExactly("1801|3607");
-        assertThat(lake.query("select _line from {!feed}")).containsExactly("903");
+        String south = "South West,tea,2\n".repeat(900);
+        lake.run("{}", "a.csv", "region,good,sold\n" + group + south + "Total South West,all goods,1800\n" + south);
+        assertThat(lake.query("select count(*), sum(sold) from {feed}")).containsExactly("2701|5407");
+        assertThat(lake.query("select _line from {!feed}")).containsExactly("903", "1804");
     }
 
     @Test
