@@ -2,7 +2,6 @@ package dev.sluice.formats.sniff;
 
 import dev.sluice.formats.flat.SheetText;
 import dev.sluice.formats.sniff.OddRow.Kind;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -14,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class OddRowFinder {
     private static final int LABEL_COLUMNS = 5;
     private static final int LONGEST_ODD_ROW = 1 << 13;
-    private static final Pattern PAGE_NUMBER =
-            Pattern.compile("(?i)(page|seite|p[aá]gina) \\d+ ?(of|von|sur|de|di|van|/) ?\\d+");
+    private static final Pattern PAGE_MARK = Pattern.compile(
+            "(?i)(page|seite|p[aá]gina) \\d+ ?(of|von|sur|de|di|van|/) ?\\d+|\\W*end of (report|file|statement)\\W*");
     private static final Pattern NOTE_START = Pattern.compile(
             "([#*©]+|\\d\\d?\\)|\\[\\d+])\\s|\\*{3}|\\(.*\\)$|(?!\\p{L}+\\.\\p{L})\\p{L}[\\p{L} .]*:(\\s|$)");
 
@@ -31,6 +30,8 @@ final class OddRowFinder {
     private final Map<Integer, Boolean> required = new ConcurrentHashMap<>();
     /** Whether rows have more than a name beside their numbers. */
     private final boolean described;
+    /** Whether a lone cell follows a row with a word for sums, as the next group's heading does in a report. */
+    private final boolean hasHeadings;
 
     OddRowFinder(LayoutDraft draft) {
         this.draft = draft;
@@ -50,6 +51,10 @@ final class OddRowFinder {
         described = table.rows.any(row -> row.texts() > 1);
 
         recordType = ControlRecords.dataType(full, draft.header != null);
+        Rows head = draft.body();
+        hasHeadings = IntStream.range(1, head.size() - 1)
+                .anyMatch(at ->
+                        head.get(at).filled == 1 && sumWord(head.get(at - 1)) >= 0 && head.get(at + 1).filled > 1);
     }
 
     /** The table's columns of some kind. */
@@ -73,6 +78,11 @@ final class OddRowFinder {
                         || IntStream.range(0, width).filter(row::isBlank).noneMatch(this::isRequired));
     }
 
+    /** Whether a row has fewer values than any of the table's first rows. */
+    boolean isEmptiest(CellRow row) {
+        return table.rows.all(other -> other.filled > row.filled);
+    }
+
     /** The row as an odd one, or null if it is ordinary. Near the end of the file, more rows are odd. */
     @Nullable
     OddRow odd(CellRow row, boolean atEnd) {
@@ -84,7 +94,7 @@ final class OddRowFinder {
         Kind kind = oddity(row, first, word);
         if (kind == null && atEnd && row.width == width) {
             boolean named = !described && table.kind(key) == CellKind.TEXT && row.texts() == 1;
-            kind = named || !isComplete(row) || isTrailer(row) ? Kind.LAST : null;
+            kind = named || !isComplete(row) || isTrailer(row) || isStatistic(row, first) ? Kind.LAST : null;
         }
         return kind == null ? null : new OddRow(row, kind, word < 0 || isStatistic(row, first) ? first : word);
     }
@@ -109,6 +119,8 @@ final class OddRowFinder {
                 && hasNumbers(row, first)
                 && (row.texts() == 1 || isStatistic(row, first))) {
             return Kind.LABEL;
+        } else if (first == key && !unlike && isStatistic(row, first) && hasNumbers(row, first) && isEmptiest(row)) {
+            return Kind.LABEL;
         } else if (namesMeasures(row, 2)) {
             return Kind.HEADER;
         }
@@ -117,7 +129,8 @@ final class OddRowFinder {
         if ((unlike && first == key && sparse) || (text && row.filled < width && isPageMark(row, row.cell(first)))) {
             return Kind.HEADING;
         } else if (text && first == key && row.filled == 1) {
-            return Kind.LONE_CELL;
+            boolean wordy = mostWords() > 0 && words(row.cell(first)) >= Math.max(4, mostWords() + 2);
+            return hasHeadings || wordy ? Kind.HEADING : Kind.LONE_CELL;
         } else if (complete) {
             return worded ? Kind.MARGIN : null;
         }
@@ -158,10 +171,9 @@ final class OddRowFinder {
 
     /** A sentence has far more words than the column's values, or starts like "Source:". Its commas have spaces after them. */
     private boolean isNote(CellRow row, String start, boolean unlike) {
-        List<String> values = table.column(key).values();
         // A row with another delimiter may have many words too.
         if ((isComplete(row) && row.filled > 1 && !start.endsWith(":"))
-                || values.isEmpty()
+                || table.column(key).values().isEmpty()
                 || start.split("[;|\t]", -1).length >= width) {
             return false;
         }
@@ -171,10 +183,9 @@ final class OddRowFinder {
         if (isMarked(start) && table.rows.share(other -> isMarked(other.cell(key))) <= 0.5) {
             return oneText || (row.filled == 2 && (unlike || width > 2));
         }
-        int words = values.stream().mapToInt(OddRowFinder::words).max().orElseThrow();
         return oneText
                 && !Character.isDigit(start.charAt(0))
-                && words(row.raw) >= (unlike ? 3 : Math.max(4, 2 * words + 1));
+                && words(row.raw) >= (unlike ? 3 : Math.max(4, 2 * mostWords() + 1));
     }
 
     /** Whether text starts as notes do: "* estimate", "1) ...", "Source: ...". */
@@ -182,14 +193,22 @@ final class OddRowFinder {
         return NOTE_START.matcher(text).lookingAt();
     }
 
+    /** The most words that a value of the first column has. */
+    private int mostWords() {
+        return table.column(key).values().stream()
+                .mapToInt(OddRowFinder::words)
+                .max()
+                .orElse(0);
+    }
+
     private static int words(String text) {
         return text.split(" +").length;
     }
 
-    /** Whether a row is a page's number, or repeats a title but for its digits. */
+    /** Whether a row is a page's number or the report's end, or repeats a title but for its digits. */
     private boolean isPageMark(CellRow row, String start) {
         Rows titles = draft.rows.first(Math.max(0, draft.data - 1));
-        return (row.filled == 1 && PAGE_NUMBER.matcher(start).matches())
+        return (row.filled == 1 && PAGE_MARK.matcher(start).matches())
                 || (titles.any(title -> title.filled == row.filled
                                 && title.raw.replaceAll("\\d", "").equals(row.raw.replaceAll("\\d", "")))
                         && !hasNumbers(row, 0));
@@ -215,7 +234,7 @@ final class OddRowFinder {
             return labelled || (row.kind(key) == CellKind.NUMBER && !isComplete(row));
         }
         return labelled
-                && table.rows.all(other -> other.filled > row.filled)
+                && isEmptiest(row)
                 && row.columns(CellKind.NUMBER::equals)
                         .anyMatch(i -> !table.rows.any(other -> other.kind(i) == CellKind.NUMBER));
     }

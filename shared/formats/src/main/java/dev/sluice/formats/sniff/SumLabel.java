@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 /** How surely a cell's words announce a sum. Only in a column of text does a label need such words. */
 enum SumLabel {
     NONE,
-    /** "Average", "Max" and the like. */
+    /** "Average", "Max", "Closing balance" and the like. */
     STATISTIC,
     /** It may as well be a name, such as "Total" or "All Saints". */
     AMBIGUOUS,
@@ -29,9 +29,10 @@ enum SumLabel {
                             + " sous-total subtotaal sum suma soma summa summe gesamt insgesamt gesamtsumme zwischensumme ergebnis"
                             + " zusammen gesamtergebnis razem celkem toplam ukupno összesen yhteensä итого всего 合計 合计 总计 小計 小计 합계")
                     .split(" "));
-    private static final Pattern STATISTICS =
-            Pattern.compile("(?iu)(average|avg|mean|median|mittel(wert)?|durchschnitt|moyenne|promedio|m[eé]dia"
-                    + "|min(imum)?|max(imum)?|st(d|andard)\\W*dev(iation)?)\\W*");
+    private static final Pattern STATISTICS = Pattern.compile(
+            "(?iu)(average|avg|mean|median|mittel(wert)?|durchschnitt|moyenne|promedio|m[eé]dia"
+                    + "|min(imum)?|max(imum)?|st(d|andard)\\W*dev(iation)?"
+                    + "|(opening|closing|beginning|ending) balance|balance (brought|carried) forward|(anfangs|end)saldo)\\W*");
     private static final String DECORATION = " :*()";
     private static final int MOST_WORDS = 6;
 

@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 final class SumRule {
     private static final int MOST_VALUES = 1000;
     private static final String CATEGORY = "a total that recurs like a category, so all such rows are data";
+    private static final String STATISTIC = "the row looks like a statistic of the other rows, or their balance";
     private static final String UNPROVEN =
             "the row looks like a sum, but not all of its numbers are sums of the rows above";
 
@@ -37,6 +38,8 @@ final class SumRule {
     private boolean sums;
     /** Whether a row above was rejected, so that its numbers are missing. */
     private boolean rejects;
+
+    private long rowsAtLastSum;
 
     SumRule(LayoutDraft draft, OddRowFinder finder) {
         this.draft = draft;
@@ -64,10 +67,8 @@ final class SumRule {
         unread.clear();
         Map<Integer, BigDecimal> numbers = amounts(odd);
         Check check = totals.check(numbers);
-        boolean statistic = totals.rows > 1 && SumLabel.of(odd.label()) == SumLabel.STATISTIC;
-        boolean means = !numbers.isEmpty() && numbers.entrySet().stream().allMatch(totals::isMean);
-        if (statistic && (means || finder.table.kind(odd.column()).isValue())) {
-            return odd.reject("doubtful-sum", "may be a sum", UNPROVEN);
+        if (SumLabel.of(odd.label()) == SumLabel.STATISTIC && isStatistic(odd, numbers)) {
+            return odd.reject("doubtful-sum", "may be a sum", STATISTIC);
         }
         boolean sum = !isValue(odd) && evidence(odd, numbers, check).compareTo(needed(odd)) >= 0;
         if (!sum || (odd.kind() == Kind.MARGIN && isCategory(odd))) {
@@ -78,6 +79,7 @@ final class SumRule {
             return new Verdict(odd.row().source, Verdict.Action.WRITE, sum ? "category" : "", sum ? CATEGORY : "", "");
         }
         totals.close(check.level());
+        rowsAtLastSum = totals.rows;
         boolean proven = odd.hasLabel() && check.match() == Match.ALL;
         sums |= proven || odd.kind() == Kind.MARGIN;
         if (proven && odd.kind() == Kind.LABEL) {
@@ -90,6 +92,13 @@ final class SumRule {
         String doubt = proven ? "its label could be a value" : "has no label that says so";
         String problem = odd.hasLabel() && !proven ? UNPROVEN : "the row adds up those above it, and " + doubt;
         return odd.reject("doubtful-sum", "may be a sum", problem);
+    }
+
+    /** "Average" could be a rating. It is none if it is the mean, lacks values, stands among numbers or codes, or follows a sum. */
+    private boolean isStatistic(OddRow odd, Map<Integer, BigDecimal> numbers) {
+        boolean means = !numbers.isEmpty() && numbers.entrySet().stream().allMatch(totals::isMean);
+        boolean misplaced = finder.table.kind(odd.column()).isValue() || totals.rows == rowsAtLastSum;
+        return (totals.rows > 1 && (means || misplaced)) || (!numbers.isEmpty() && finder.isEmptiest(odd.row()));
     }
 
     /** Whether a row's label has been a value, or is one of very many such, so that the row is data whatever its numbers. Thread-safe. */
