@@ -64,12 +64,12 @@ final class XmlPieces implements PieceReader {
     }
 
     /**
-     * Few documents have pairs of references to surrogates, so only a piece that fails at one is read again for them.
+     * Few files need their text rewritten for the parser, so only a piece that fails without that is read again with it.
      */
-    private Piece read(Cut from, long limit, PieceOutput output, boolean joinSurrogates) throws IOException {
+    private Piece read(Cut from, long limit, PieceOutput output, boolean rewrites) throws IOException {
         ParserCheckpoint state = format.checkpoints().decode(from);
         RowKeys keys = keyPrefix == null ? null : new RowKeys(keyPrefix, from);
-        XmlReader reader = document.piece(from.offset(), state.tags(), limit, joinSurrogates);
+        XmlReader reader = document.piece(from.offset(), state.tags(), limit, rewrites);
         try (reader) {
             document.decisions().forEach(output.counters()::decide);
             PieceObserver.Observation observation = observer == null
@@ -84,7 +84,7 @@ final class XmlPieces implements PieceReader {
                     state.open().size());
             return observation == null ? piece : piece.whenConfirmed(observation.finish());
         } catch (BadDataException e) {
-            if (joinSurrogates || !reader.failedAtSurrogate()) {
+            if (rewrites || !reader.needsRewriting()) {
                 throw e;
             }
             output.discard();

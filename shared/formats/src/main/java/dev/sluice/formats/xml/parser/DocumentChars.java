@@ -38,7 +38,7 @@ final class DocumentChars extends Reader {
     private final ByteBuffer undecoded = ByteBuffer.wrap(block);
     private final Deque<Mark> marks = new ArrayDeque<>();
 
-    private boolean joinsSurrogates = true;
+    private boolean rewrites = true;
     private long blockOffset;
     private int blockEnd;
     private int loaded;
@@ -84,9 +84,13 @@ final class DocumentChars extends Reader {
         return recorder;
     }
 
-    /** Switches {@link SurrogateReferences} on or off. Call it before reading. */
-    void joinSurrogates(boolean on) {
-        joinsSurrogates = on;
+    /** Switches {@link SurrogateReferences} and {@link LaterPrologs} on or off. Call it before reading. */
+    void rewrite(boolean on) {
+        rewrites = on;
+    }
+
+    boolean rewrites() {
+        return rewrites;
     }
 
     /** Says whether the document may be XML 1.1. Call it before reading. */
@@ -136,7 +140,7 @@ final class DocumentChars extends Reader {
             nearest = mark.chars <= charOffset ? mark : nearest;
         }
         DocumentChars again = new DocumentChars(bytes, nearest, "", cleansing);
-        again.joinSurrogates(joinsSurrogates);
+        again.rewrite(rewrites);
         char[] skipped = new char[(int) (charOffset + 1 - nearest.chars)];
         int count = 0;
         for (int more; (more = again.read(skipped, count, skipped.length - count)) > 0; ) {
@@ -190,7 +194,7 @@ final class DocumentChars extends Reader {
      * since the parser reports one as soon as it is given it.
      */
     private int findStop(int from, int to) {
-        int prolog = LaterPrologs.find(block, from, to);
+        int prolog = rewrites ? LaterPrologs.find(block, from, to) : to;
         return xml11 ? Xml11.find(block, from, prolog) : prolog;
     }
 
@@ -238,7 +242,7 @@ final class DocumentChars extends Reader {
         while (blockEnd < loaded && (block[blockEnd] & 0xC0) == 0x80) {
             blockEnd++;
         }
-        if (joinsSurrogates) {
+        if (rewrites) {
             blockEnd = surrogates.join(block, blockEnd, loaded);
         }
         return loaded > 0;

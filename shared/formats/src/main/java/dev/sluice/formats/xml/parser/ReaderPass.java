@@ -11,18 +11,18 @@ final class ReaderPass {
     /** Whether this is the only pass, so that bytes are released once they are read. */
     final boolean once;
 
-    final boolean joinsSurrogates;
+    final boolean rewrites;
     final Backoff backoff;
 
     private final XmlDocument document;
     private @Nullable MarkupReplay replay;
 
-    ReaderPass(XmlDocument document, long limit, boolean once, boolean joinsSurrogates) {
+    ReaderPass(XmlDocument document, long limit, boolean once, boolean rewrites) {
         this.document = document;
         backoff = document.backoff;
         this.limit = limit;
         this.once = once;
-        this.joinsSurrogates = joinsSurrogates;
+        this.rewrites = rewrites;
     }
 
     /** A parser that reads some open tags, and then the document from an offset. */

@@ -30,7 +30,7 @@ final class StreamParser extends XmlCursor implements Closeable {
     private boolean concatenated;
     private boolean hasDoctype;
     private boolean wasInEntity;
-    private boolean failedAtSurrogate;
+    private boolean needsRewriting;
     private long line = 1;
 
     StreamParser(
@@ -59,67 +59,92 @@ final class StreamParser extends XmlCursor implements Closeable {
      * @throws BadDataException with the line, if the document is malformed, not valid or past a limit
      */
     XmlEvent next() throws IOException {
-        input.endToken();
-        wasInEntity = parser.getCurrentInput() != document;
         try {
-            int event = afterRoot ? nextAfterRoot() : parser.next();
-            if (event == XMLStreamConstants.END_ELEMENT) {
-                afterRoot = parser.getDepth() == 1;
-            } else if (event == XMLStreamConstants.START_ELEMENT) {
-                tags.open(parser.getDepth(), this);
-                if (hasDeclaredElements) {
-                    entities.chargeDefaults(parser);
-                }
-            } else {
-                finishToken(event);
-            }
-            return XmlEvent.of(event);
-        } catch (XMLStreamException e) {
-            failedAtSurrogate = ParserMessage.of(e) == ParserMessage.SURROGATE;
-            BadDataException fault = ParseFaults.explain(e, faultLine(), quotes);
-            throw parser.getEventType() == XMLStreamConstants.DTD && !hasDoctype
-                    ? ParseFaults.inDoctype(fault, faultLine())
-                    : fault;
-        } catch (BadDataException e) {
-            throw e.onLine(faultLine());
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
+            return take(advance());
+        } catch (XMLStreamException | BadDataException | UncheckedIOException e) {
+            throw explain(e);
         }
     }
 
-    /** The same, past any text that is blank. */
+    /** The same, past any blank text outside CDATA sections. */
     XmlEvent nextUnlessBlank() throws IOException {
-        XmlEvent event;
-        do {
-            event = next();
-        } while (event == XmlEvent.TEXT && isBlank());
-        return event;
+        try {
+            int event = advance();
+            while (event == XMLStreamConstants.CHARACTERS && isBlank()) {
+                event = advance();
+            }
+            return take(event);
+        } catch (XMLStreamException | BadDataException | UncheckedIOException e) {
+            throw explain(e);
+        }
     }
 
     /** See {@link XmlReader#nextAfterText}. */
     XmlEvent nextAfterText(GrowableBytes out) throws IOException {
-        XmlEvent event = next();
-        if (event != XmlEvent.TEXT) {
-            return event;
+        try {
+            int event = advance();
+            if (event == XMLStreamConstants.CHARACTERS) {
+                readToEnd();
+                addText(out);
+                event = advance();
+            }
+            return take(event);
+        } catch (XMLStreamException | BadDataException | UncheckedIOException e) {
+            throw explain(e);
         }
-        addText(out);
-        return next();
     }
 
-    private boolean isBlank() {
-        char[] chars = parser.getTextCharacters();
-        for (int at = parser.getTextStart(), end = at + parser.getTextLength(); at < end; at++) {
-            if (chars[at] > ' ') {
-                return false;
-            }
+    private int advance() throws IOException, XMLStreamException {
+        input.endToken();
+        wasInEntity = parser.getCurrentInput() != document;
+        return afterRoot && input.rewrites() ? nextAfterRoot() : parser.next();
+    }
+
+    private boolean isBlank() throws XMLStreamException {
+        readToEnd();
+        return parser.isWhiteSpace();
+    }
+
+    private XmlEvent take(int event) throws XMLStreamException {
+        if (event == XMLStreamConstants.END_ELEMENT) {
+            afterRoot = parser.getDepth() == 1;
+        } else if (event == XMLStreamConstants.START_ELEMENT) {
+            takeStartTag();
+        } else {
+            finishToken(event);
         }
-        return true;
+        return XmlEvent.of(event);
+    }
+
+    private void takeStartTag() {
+        tags.open(parser.getDepth(), this);
+        if (hasDeclaredElements) {
+            entities.chargeDefaults(parser);
+        }
+    }
+
+    private BadDataException explain(Exception failure) throws IOException {
+        if (failure instanceof UncheckedIOException e) {
+            throw e.getCause();
+        } else if (failure instanceof BadDataException e) {
+            return e.onLine(faultLine());
+        }
+        XMLStreamException e = (XMLStreamException) failure;
+        needsRewriting = afterRoot || ParserMessage.of(e) == ParserMessage.SURROGATE;
+        BadDataException fault = ParseFaults.explain(e, faultLine(), quotes);
+        return parser.getEventType() == XMLStreamConstants.DTD && !hasDoctype
+                ? ParseFaults.inDoctype(fault, faultLine())
+                : fault;
     }
 
     /** The parser has read only enough to know the token's type. Asking where the token ends makes it read the rest. */
+    private void readToEnd() throws XMLStreamException {
+        parser.getEndingCharOffset();
+    }
+
     private void finishToken(int event) throws XMLStreamException {
         cdata.setInSection(event == XMLStreamConstants.CDATA);
-        parser.getEndingCharOffset();
+        readToEnd();
         cdata.setInSection(false);
         if (event == XMLStreamConstants.DTD) {
             takeDoctype();
@@ -178,8 +203,8 @@ final class StreamParser extends XmlCursor implements Closeable {
         return !wasInEntity && parser.getCurrentInput() == document;
     }
 
-    boolean failedAtSurrogate() {
-        return failedAtSurrogate;
+    boolean needsRewriting() {
+        return needsRewriting;
     }
 
     /** The character offset at which the current tag starts. */

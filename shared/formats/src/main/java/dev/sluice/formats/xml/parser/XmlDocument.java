@@ -130,11 +130,11 @@ public final class XmlDocument {
     /**
      * Reads a piece, and keeps track of where its limit is.
      *
-     * @param joinSurrogates whether to look for pairs of references to surrogates, which costs 2 to 3% of the time.
-     *     Without it the reader fails at the first one: see {@link XmlReader#failedAtSurrogate}
+     * @param rewrites whether to look for pairs of references to surrogates, and for the prologs of later documents, which
+     *     costs about 5% of Woodstox's time. Without it the reader fails at the first one: see {@link XmlReader#needsRewriting}
      */
-    public XmlReader piece(long offset, String ancestors, long limit, boolean joinSurrogates) throws IOException {
-        return reader(new ReaderPass(this, limit, false, joinSurrogates), offset, ancestors);
+    public XmlReader piece(long offset, String ancestors, long limit, boolean rewrites) throws IOException {
+        return reader(new ReaderPass(this, limit, false, rewrites), offset, ancestors);
     }
 
     private XmlReader reader(ReaderPass pass, long offset, String ancestors) throws IOException {
@@ -156,7 +156,7 @@ public final class XmlDocument {
         DocumentChars input = new DocumentChars(bytes, offset, prefix(offset, ancestors), cleansing);
         input.watch(pass.limit);
         input.mayBeXml11(prolog.isEmpty() || first.xml11());
-        input.joinSurrogates(pass.joinsSurrogates);
+        input.rewrite(pass.rewrites);
         if (pass.once) {
             input.readOnce();
         }

@@ -427,9 +427,9 @@ public final class XmlReader implements TagNames, Closeable {
         stream.entities.resume(spent);
     }
 
-    /** Whether the error that {@link #next} threw was at a reference to a surrogate, which may be half of a valid pair. */
-    public boolean failedAtSurrogate() {
-        return stream.failedAtSurrogate();
+    /** Whether the error that {@link #next} threw was at a reference to a surrogate or after a root, which rewriting may mend. */
+    public boolean needsRewriting() {
+        return stream.needsRewriting();
     }
 
     /** Whether markup can be copied as it was written. A copy could change meaning with a DTD, or in XML 1.1. */
