@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows, rejects, lines and counts are the same whether markup is replayed or parsed. */
 class ReplayedRowsTest {
@@ -68,6 +69,41 @@ class ReplayedRowsTest {
                     .as("seed %d", seed)
                     .isEqualTo(parsed);
             assertThat(read(feed, file, 500, 5_000)).as("seed %d, cut", seed).isEqualTo(parsed);
+        }
+    }
+
+    /** Woodstox gives long text in parts, and one of the two lengths puts a surrogate pair across each part's end. */
+    @ParameterizedTest
+    @ValueSource(strings = {"<title>%s</title>", "<title x='1'>%s</title>", "<title><![CDATA[%s]]></title>"})
+    void longTextKeepsItsSurrogatePairs(String title, @TempDir Path folder) throws IOException {
+        ConversionHarness lake = new ConversionHarness(folder);
+        lake.write("schema.xsd", AwkwardDocument.SCHEMA);
+        FeedReader feed = FeedReader.of(lake.feed("xml: {schema: schema.xsd}"));
+        for (String start : List.of("", "a")) {
+            String text = start + "😀🚀🧀".repeat(30_000);
+            Path file = lake.write(
+                    "a.xml", "<d xmlns='urn:t'><group><head>" + title.formatted(text) + "</head></group></d>");
+            for (long wait : new long[] {Replays.OFF, 0}) {
+                assertThat(read(feed, file, wait, Tuning.PIECE_BYTES))
+                        .map(row -> row.contains("|" + text + "|"))
+                        .containsOnlyOnce(true);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "<!DOCTYPE d [<!ENTITY e 'x'>]>"})
+    void onlyAnXmlIdLosesItsOuterSpaces(String doctype, @TempDir Path folder) throws IOException {
+        ConversionHarness lake = new ConversionHarness(folder);
+        FeedReader feed = FeedReader.of(lake.feed("""
+                entries: {groupTags: r}
+                columns: [{name: "d@r#a", type: string}, {name: "d@r#id", type: string}]
+                """));
+        Path file = lake.write("a.xml", doctype + "<d>" + "<r a=' p ' xml:id=' q '/>".repeat(5) + "</d>");
+        for (long wait : new long[] {Replays.OFF, 0}) {
+            assertThat(read(feed, file, wait, Tuning.PIECE_BYTES))
+                    .filteredOn(row -> row.contains("| p |q|"))
+                    .hasSize(5);
         }
     }
 

@@ -85,6 +85,7 @@ final class StreamParser extends XmlCursor implements Closeable {
             int event = advance();
             if (event == XMLStreamConstants.CHARACTERS) {
                 readToEnd();
+                noteEndOfText();
                 addText(out);
                 event = advance();
             }
@@ -148,6 +149,8 @@ final class StreamParser extends XmlCursor implements Closeable {
         cdata.setInSection(false);
         if (event == XMLStreamConstants.DTD) {
             takeDoctype();
+        } else if (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA) {
+            noteEndOfText();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.formats.xml.parser;
 
+import com.ctc.wstx.sr.AttributeCollector;
 import com.ctc.wstx.sr.BasicStreamReader;
 import dev.sluice.core.vector.GrowableBytes;
 import dev.sluice.core.vector.Utf8Encoder;
@@ -14,6 +15,8 @@ public abstract sealed class XmlCursor implements TagNames permits StreamParser,
     private final GrowableBytes utf8 = new GrowableBytes(0);
     private final XmlValue value = new XmlValue(utf8.bytes());
     private final AttributeChars written = new AttributeChars(utf8);
+    private char endOfText;
+    private char endOfPreviousText;
 
     XmlCursor(BasicStreamReader parser) {
         this.parser = parser;
@@ -74,10 +77,12 @@ public abstract sealed class XmlCursor implements TagNames permits StreamParser,
 
     public final XmlValue attribute(int index) {
         utf8.resize(0);
-        if (hasDeclaredElements) {
+        AttributeCollector attributes = parser.getAttributeCollector();
+        // Woodstox normalises an xml:id even without a DTD, and keeps the result only as a string.
+        if (hasDeclaredElements || index == attributes.getXmlIdAttrIndex()) {
             utf8.add(parser.getAttributeValue(index));
         } else {
-            written.add(parser.getAttributeCollector(), index);
+            written.add(attributes, index);
         }
         return value.set(utf8.bytes(), 0, utf8.size());
     }
@@ -109,7 +114,25 @@ public abstract sealed class XmlCursor implements TagNames permits StreamParser,
     }
 
     final void addText(GrowableBytes out) {
-        Utf8Encoder.add(out, parser.getTextCharacters(), parser.getTextStart(), parser.getTextLength());
+        char[] chars = parser.getTextCharacters();
+        int from = parser.getTextStart();
+        int to = from + parser.getTextLength();
+        if (from < to && Character.isLowSurrogate(chars[from])) {
+            Utf8Encoder.add(out, new char[] {endOfPreviousText, chars[from++]}, 0, 2);
+        }
+        if (from < to && Character.isHighSurrogate(chars[to - 1])) {
+            to--;
+        }
+        Utf8Encoder.add(out, chars, from, to - from);
+    }
+
+    /** Call it once for each text. Woodstox may end a part of a long one within a surrogate pair, which then goes to the next part. */
+    final void noteEndOfText() {
+        endOfPreviousText = endOfText;
+        int length = parser.getTextLength();
+        if (length >= ParserFactory.BUFFER_CHARS) {
+            endOfText = parser.getTextCharacters()[parser.getTextStart() + length - 1];
+        }
     }
 
     static String orEmpty(@Nullable String text) {
