@@ -2,7 +2,10 @@ package dev.sluice.formats.sniff;
 
 import dev.sluice.formats.flat.SheetText;
 import dev.sluice.formats.sniff.OddRow.Kind;
+import java.math.BigDecimal;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -15,6 +18,7 @@ final class OddRowFinder {
     private static final int LONGEST_ODD_ROW = 1 << 13;
     private static final Pattern PAGE_MARK = Pattern.compile(
             "(?i)(page|seite|p[aá]gina) \\d+ ?(of|von|sur|de|di|van|/) ?\\d+|\\W*end of (report|file|statement)\\W*");
+    private static final Pattern NAME_END = Pattern.compile(" \\(?\\p{Lu}\\S*$");
     private static final Pattern NOTE_START = Pattern.compile(
             "([#*©]+|\\d\\d?\\)|\\[\\d+])\\s|\\*{3}|\\(.*\\)$|(?!\\p{L}+\\.\\p{L})\\p{L}[\\p{L} .]*:(\\s|$)");
 
@@ -30,8 +34,11 @@ final class OddRowFinder {
     private final Map<Integer, Boolean> required = new ConcurrentHashMap<>();
     /** Whether rows have more than a name beside their numbers. */
     private final boolean described;
-    /** Whether a lone cell follows a row with a word for sums, as the next group's heading does in a report. */
+    /** Whether a lone cell follows a sum, as the next group's heading does in a report. */
     private final boolean hasHeadings;
+
+    /** Found when a row first needs it, since most files have no such row. */
+    private volatile char decimalMark;
 
     OddRowFinder(LayoutDraft draft) {
         this.draft = draft;
@@ -54,7 +61,7 @@ final class OddRowFinder {
         Rows head = draft.body();
         hasHeadings = IntStream.range(1, head.size() - 1)
                 .anyMatch(at ->
-                        head.get(at).filled == 1 && sumWord(head.get(at - 1)) >= 0 && head.get(at + 1).filled > 1);
+                        head.get(at).filled == 1 && isLabelledSum(head.get(at - 1)) && head.get(at + 1).filled > 1);
     }
 
     /** The table's columns of some kind. */
@@ -79,8 +86,44 @@ final class OddRowFinder {
     }
 
     /** Whether a row has fewer values than any of the table's first rows. */
-    boolean isEmptiest(CellRow row) {
+    private boolean isEmptiest(CellRow row) {
         return table.rows.all(other -> other.filled > row.filled);
+    }
+
+    /** Whether a row lacks values and has a statistic's label. "Max" and "Min" are names unless their numbers fit; so is "Media". */
+    boolean isSparseStatistic(CellRow row, int label) {
+        if (!isStatistic(row, label) || !isEmptiest(row)) {
+            return false;
+        }
+        return switch (row.cell(label).toLowerCase(Locale.ROOT)) {
+            case "max" -> !isExceeded(row, 1);
+            case "min" -> !isExceeded(row, -1);
+            case "media", "média" -> false;
+            default -> true;
+        };
+    }
+
+    /** Whether one of the table's first rows has a number beyond this row's: above it for the sign 1, below it for -1. */
+    private boolean isExceeded(CellRow row, int sign) {
+        Map<Integer, BigDecimal> bounds = numbers(row, 0);
+        return table.rows.stream()
+                .flatMap(other -> numbers(other, 0).entrySet().stream())
+                .anyMatch(number ->
+                        number.getValue().compareTo(bounds.getOrDefault(number.getKey(), number.getValue())) == sign);
+    }
+
+    /** A row's numbers by their columns, from some column on. */
+    Map<Integer, BigDecimal> numbers(CellRow row, int from) {
+        if (decimalMark == 0) {
+            decimalMark = draft.body().decimalMark(draft.delimiter().equals(";") ? ',' : '.');
+        }
+        Map<Integer, BigDecimal> numbers = new TreeMap<>();
+        for (int column = from; column < width; column++) {
+            if (table.kind(column) != CellKind.DATE && row.kind(column) == CellKind.NUMBER) {
+                numbers.computeIfAbsent(column, key -> CellKind.number(row.cell(key), decimalMark));
+            }
+        }
+        return numbers;
     }
 
     /** The row as an odd one, or null if it is ordinary. Near the end of the file, more rows are odd. */
@@ -102,7 +145,7 @@ final class OddRowFinder {
     private @Nullable Kind oddity(CellRow row, int first, int word) {
         boolean text = row.kind(first) == CellKind.TEXT;
         boolean unlike = text && table.kind(first).isValue();
-        boolean worded = word >= 0 && row.width <= width && hasNumbers(row, word);
+        boolean worded = isWorded(row, word);
         boolean complete = isComplete(row);
         if (isTotalRow(row)) {
             return Kind.TOTAL;
@@ -110,7 +153,7 @@ final class OddRowFinder {
             return Kind.RULE;
         } else if (recordType != null && ControlRecords.isMarked(row)) {
             return Kind.CONTROL;
-        } else if (worded && row.texts() <= mostTexts(complete, row.cell(word))) {
+        } else if (worded && isLabelledSum(row)) {
             return Kind.LABEL;
         } else if (text && first <= key && isNote(row, row.cell(first), unlike)) {
             return Kind.NOTE;
@@ -119,7 +162,7 @@ final class OddRowFinder {
                 && hasNumbers(row, first)
                 && (row.texts() == 1 || isStatistic(row, first))) {
             return Kind.LABEL;
-        } else if (first == key && !unlike && isStatistic(row, first) && hasNumbers(row, first) && isEmptiest(row)) {
+        } else if (first == key && !unlike && isSparseStatistic(row, first) && hasNumbers(row, first)) {
             return Kind.LABEL;
         } else if (namesMeasures(row, 2)) {
             return Kind.HEADER;
@@ -129,12 +172,28 @@ final class OddRowFinder {
         if ((unlike && first == key && sparse) || (text && row.filled < width && isPageMark(row, row.cell(first)))) {
             return Kind.HEADING;
         } else if (text && first == key && row.filled == 1) {
-            boolean wordy = mostWords() > 0 && words(row.cell(first)) >= Math.max(4, mostWords() + 2);
-            return hasHeadings || wordy ? Kind.HEADING : Kind.LONE_CELL;
+            return hasHeadings || isPhrase(row.cell(first)) ? Kind.HEADING : Kind.LONE_CELL;
         } else if (complete) {
             return worded ? Kind.MARGIN : null;
         }
         return row.width == width && row.texts() < Math.min(amongText ? 2 : 1, row.filled) ? Kind.GAP : null;
+    }
+
+    private boolean isWorded(CellRow row, int word) {
+        return word >= 0 && row.width <= width && hasNumbers(row, word);
+    }
+
+    /** Whether a row has a word for sums, numbers after it, and little other text. */
+    private boolean isLabelledSum(CellRow row) {
+        int word = sumWord(row);
+        return isWorded(row, word) && row.texts() <= mostTexts(isComplete(row), row.cell(word));
+    }
+
+    /** Whether text is far wordier than the first column's values. A long name is not, and its last word has a capital. */
+    private boolean isPhrase(String text) {
+        return mostWords() > 0
+                && words(text) >= Math.max(4, mostWords() + 2)
+                && !NAME_END.matcher(text).find();
     }
 
     private boolean isTotalRow(CellRow row) {

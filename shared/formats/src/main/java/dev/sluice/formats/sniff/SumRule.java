@@ -32,8 +32,6 @@ final class SumRule {
     private final Set<String> values = ConcurrentHashMap.newKeySet();
     /** Rows of data, which are added up only if a sum may follow. */
     private final List<CellRow> unread = new ArrayList<>();
-    /** Found when a row first needs it, since most files have no such row. */
-    private char decimalMark;
     /** Whether a row above was a sum with a label. */
     private boolean sums;
     /** Whether a row above was rejected, so that its numbers are missing. */
@@ -63,7 +61,7 @@ final class SumRule {
     }
 
     Verdict judge(OddRow odd) {
-        unread.forEach(row -> totals.add(numbers(row, 0)));
+        unread.forEach(row -> totals.add(finder.numbers(row, 0)));
         unread.clear();
         Map<Integer, BigDecimal> numbers = amounts(odd);
         Check check = totals.check(numbers);
@@ -96,9 +94,12 @@ final class SumRule {
 
     /** "Average" could be a rating. It is none if it is the mean, lacks values, stands among numbers or codes, or follows a sum. */
     private boolean isStatistic(OddRow odd, Map<Integer, BigDecimal> numbers) {
-        boolean means = !numbers.isEmpty() && numbers.entrySet().stream().allMatch(totals::isMean);
+        boolean means = !numbers.isEmpty()
+                && !odd.label().matches("(?i)min|max")
+                && numbers.entrySet().stream().allMatch(totals::isMean);
         boolean misplaced = finder.table.kind(odd.column()).isValue() || totals.rows == rowsAtLastSum;
-        return (totals.rows > 1 && (means || misplaced)) || (!numbers.isEmpty() && finder.isEmptiest(odd.row()));
+        return (totals.rows > 1 && (means || misplaced))
+                || (!numbers.isEmpty() && finder.isSparseStatistic(odd.row(), odd.column()));
     }
 
     /** Whether a row's label has been a value, or is one of very many such, so that the row is data whatever its numbers. Thread-safe. */
@@ -156,7 +157,7 @@ final class SumRule {
 
     /** The numbers after a row's label. Beside its amounts, a sum row may state a rate, a year or the number of rows. */
     private Map<Integer, BigDecimal> amounts(OddRow odd) {
-        Map<Integer, BigDecimal> numbers = numbers(odd.row(), odd.hasLabel() ? odd.column() + 1 : 0);
+        Map<Integer, BigDecimal> numbers = finder.numbers(odd.row(), odd.hasLabel() ? odd.column() + 1 : 0);
         Map<Integer, BigDecimal> amounts = new TreeMap<>(numbers);
         amounts.keySet().removeIf(column -> {
             String cell = odd.row().cell(column);
@@ -165,19 +166,5 @@ final class SumRule {
             return year || cell.endsWith("%") || cell.equals("" + totals.rows);
         });
         return amounts.isEmpty() || totals.check(numbers).match() == Match.ALL ? numbers : amounts;
-    }
-
-    /** A row's numbers by their columns, from some column on. */
-    private Map<Integer, BigDecimal> numbers(CellRow row, int from) {
-        if (decimalMark == 0) {
-            decimalMark = draft.body().decimalMark(draft.delimiter().equals(";") ? ',' : '.');
-        }
-        Map<Integer, BigDecimal> numbers = new TreeMap<>();
-        for (int column = from; column < finder.width; column++) {
-            if (finder.table.kind(column) != CellKind.DATE && row.kind(column) == CellKind.NUMBER) {
-                numbers.computeIfAbsent(column, key -> CellKind.number(row.cell(key), decimalMark));
-            }
-        }
-        return numbers;
     }
 }
