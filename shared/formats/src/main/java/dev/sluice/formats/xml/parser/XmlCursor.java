@@ -130,7 +130,7 @@ public abstract sealed class XmlCursor implements TagNames permits StreamParser,
     final void noteEndOfText() {
         endOfPreviousText = endOfText;
         int length = parser.getTextLength();
-        if (length >= ParserFactory.BUFFER_CHARS) {
+        if (length > 0) {
             endOfText = parser.getTextCharacters()[parser.getTextStart() + length - 1];
         }
     }
