@@ -29,6 +29,13 @@ class BinaryRepairTest {
               - {name: who, width: 6%s}
             """;
 
+    private static final String ITEMS = """
+            fixed: {recordLength: 9, unit: bytes}
+            records:
+              - {table: p, width: 9, columns: [{name: id, start: 1, width: 1}]}
+              - {table: item, parent: p, occurs: {start: 2, times: 4}, width: 2, columns: [{name: n, start: 1, width: 2, type: %s}]}
+            """;
+
     @TempDir
     Path folder;
 
@@ -97,22 +104,25 @@ class BinaryRepairTest {
         assertThat(LakeSearch.find(lake.lake().out(), List.of("SECRET"))).isEmpty();
     }
 
+    @Test
+    void anItemThatStaysARejectKeepsItsIndex() throws IOException {
+        RepairLake lake = RepairLake.of(folder, ITEMS.formatted("int"));
+        lake.deliver("a.dat", "150AABB02").exits(3);
+
+        lake.repair("=", "dismiss").exits(0);
+        assertThat(lake.rows("select _index, _raw from item_errors")).containsExactly("2|AA");
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = ';',
             value = {"string; 50,AA,02; 0", "int, max: 10; 2; 2"})
     void theSameItemStaysDismissedWhenOthersOfItsRecordChange(String type, String rows, String rejects)
             throws IOException {
-        String feed = """
-                fixed: {recordLength: 9, unit: bytes}
-                records:
-                  - {table: p, width: 9, columns: [{name: id, start: 1, width: 1}]}
-                  - {table: item, parent: p, occurs: {start: 2, times: 4}, width: 2, columns: [{name: n, start: 1, width: 2, type: %s}]}
-                """;
-        RepairLake lake = RepairLake.of(folder, feed.formatted("int"));
+        RepairLake lake = RepairLake.of(folder, ITEMS.formatted("int"));
         lake.deliver("a.dat", "150AABB02").exits(3);
         lake.repair("=", "dismiss").exits(0);
-        lake.feed(feed.formatted(type));
+        lake.feed(ITEMS.formatted(type));
         lake.command("replay").exits(0, 3);
         assertThat(lake.rows("select n from item order by _index")).containsExactly(rows.split(","));
         assertThat(lake.rows("select count(*), count(*) filter (_raw = 'BB') from item_errors"))

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -127,5 +128,25 @@ class NestedRepairTest {
 
         assertThat(lake.rows("select id, ssn from f order by 1")).containsExactly("1|***", "2|***");
         assertThat(LakeSearch.find(lake.lake().out(), List.of("SECRET"))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\n"})
+    void repairsAreFoundInEveryPieceOfADocumentOnceTheirValuesFit(String lineEnd) throws IOException {
+        String feed = "xml: {}\ntables: {order: {columns: [{name: total, type: %s}]}}\n";
+        RepairLake lake = RepairLake.of(folder, feed.formatted("int"));
+        lake.deliver(
+                        "a.xml",
+                        IntStream.rangeClosed(1, 150_000)
+                                .mapToObj(no -> order(no, no % 30_000 == 0 ? "5000000000" : "1")
+                                        + (no % 70_000 == 0 ? "\n" : lineEnd))
+                                .collect(Collectors.joining("", "<orders>", "</orders>")))
+                .exits(3);
+        lake.repair("=", "2", "dismiss", "=", "3").exits(0);
+
+        lake.feed(feed.formatted("long"));
+        lake.command("replay").exits(0);
+        assertThat(lake.rows("select no, total from \"order\" where no % 30000 = 0 or total > 1 order by no"))
+                .containsExactly("30000|5000000000", "60000|2", "120000|5000000000", "150000|3");
     }
 }

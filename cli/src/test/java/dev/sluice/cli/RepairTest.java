@@ -232,4 +232,22 @@ class RepairTest {
         fixed.repair("5").exits(0);
         assertThat(fixed.rows("select id, n from f order by 1")).containsExactly("1|1", "2|5");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void typedValuesOfTheRejectsThatStayAreNotReadAgainInTheFilesSpelling(String format) throws IOException {
+        RepairLake lake = RepairLake.of(folder, """
+                delimited: {delimiter: ";", header: true}
+                locale: de-DE
+                columns: [{name: id, type: int}, {name: net, type: "decimal(12,3)"}, {name: day, type: date, format: dd.MM.yyyy}]
+                errors: {columns: [{name: net, type: "decimal(12,3)"}, {name: day, type: date}]}
+                output: {format: %s}
+                """.formatted(format));
+        lake.deliver("a.csv", "id;net;day\n1;1,5;01.02.2025\nx;2,5;02.02.2025\ny;3,5;03.02.2025\n")
+                .exits(3);
+
+        lake.repair("=", "dismiss").exits(0);
+        assertThat(lake.rows("select net, day, _rescued is null from f_errors"))
+                .containsExactly("2.500|2025-02-02|true");
+    }
 }

@@ -18,6 +18,7 @@ import dev.sluice.engine.feeds.Feeds;
 import dev.sluice.engine.feeds.Pin;
 import dev.sluice.engine.versions.FeedInUse;
 import dev.sluice.engine.versions.GivenFeed;
+import dev.sluice.formats.InputFormats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,9 +75,9 @@ record FeedLoader(
     }
 
     /** Like {@link #given}, except that a name alone stands for the feed file and the options that the feed last ran with. */
-    GivenFeed inUse(Store lake) throws IOException {
+    GivenFeed inUse(Store lake, InputFormats formats) throws IOException {
         GivenFeed named = byNameOrFile(lake).given(null, lake);
-        FeedInUse use = FeedInUse.of(lake, named.amended());
+        FeedInUse use = FeedInUse.of(lake, named.amended(), formats.schemas());
         if (!named.isByNameAlone() || use.options().isEmpty()) {
             return given(null, lake);
         }

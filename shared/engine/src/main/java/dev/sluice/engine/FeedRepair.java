@@ -29,7 +29,9 @@ final class FeedRepair {
 
     FeedRepair(Lake owner, FeedRef reference) throws IOException {
         lake = owner.store();
-        Feed feed = new CurrentFeed(lake, reference.loader().byNameOrFile(lake).inUse(lake), owner.formats()).forRun();
+        Feed feed = new CurrentFeed(
+                        lake, reference.loader().byNameOrFile(lake).inUse(lake, owner.formats()), owner.formats())
+                .forRun();
         records = new FeedRecords(lake, feed.name());
         if (feed.spec().split() != null) {
             throw new BadFeedException(

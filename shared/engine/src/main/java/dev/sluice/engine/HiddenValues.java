@@ -47,7 +47,7 @@ final class HiddenValues {
     private static Feed latest(Lake lake, FeedLoader loader) throws IOException {
         FeedLoader named = loader.byNameOrFile(lake.store());
         try {
-            return named.inUse(lake.store()).amended();
+            return named.inUse(lake.store(), lake.formats()).amended();
         } catch (BadFeedException outOfReach) {
             return named.feed(null, lake.store());
         }

@@ -165,12 +165,12 @@ public final class Lake {
      * by any process, and keeps a roll-up for that in the lake. Without the right to write there, the answer is the same.
      */
     public LakeStatus status() throws IOException {
-        return new StatusReader(store(), Instant.now()).all();
+        return new StatusReader(store(), formats().schemas(), Instant.now()).all();
     }
 
     /** Like {@link #status()}, for one feed. */
     public LakeStatus status(FeedRef feed) throws IOException {
-        return new StatusReader(store(), Instant.now())
+        return new StatusReader(store(), formats().schemas(), Instant.now())
                 .of(feed.loader().byNameOrFile(store()).given(null, store()));
     }
 
@@ -261,7 +261,7 @@ public final class Lake {
                 return new FeedTables(extractor.resolve(feed.loader().feed(sources.get(0), store()), sources));
             }
         }
-        Feed pinned = FeedLoader.pinned(feed.loader().inUse(store()).amended(), this);
+        Feed pinned = FeedLoader.pinned(feed.loader().inUse(store(), formats()).amended(), this);
         if (FeedLoader.lacksSchema(pinned, this)) {
             throw new BadFeedException(
                     "feed " + pinned.name() + " leaves its schema to be inferred, and has not run in " + address("")

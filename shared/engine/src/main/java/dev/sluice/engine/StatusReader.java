@@ -18,6 +18,7 @@ import dev.sluice.engine.status.Schedule;
 import dev.sluice.engine.status.Summary;
 import dev.sluice.engine.versions.FeedInUse;
 import dev.sluice.engine.versions.GivenFeed;
+import dev.sluice.formats.xsd.XsdCache;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,10 +36,12 @@ import org.jspecify.annotations.Nullable;
 final class StatusReader {
     private final Store lake;
     private final FeedListing listing;
+    private final XsdCache schemas;
     private final Instant now;
     private final Set<String> notes = new LinkedHashSet<>();
 
-    StatusReader(Store lake, Instant now) throws IOException {
+    StatusReader(Store lake, XsdCache schemas, Instant now) throws IOException {
+        this.schemas = schemas;
         this.lake = lake;
         this.listing = new Feeds(lake).list();
         this.now = now;
@@ -94,7 +97,7 @@ final class StatusReader {
         Feed own = stored.orElse(Feed.unconfigured(name));
         FeedInUse inUse = file != null
                 ? new FeedInUse(file.options(), ExpectSpec.of(file.amended().spec()))
-                : FeedInUse.of(lake, own);
+                : FeedInUse.of(lake, own, schemas);
         Timeline timeline = new Timeline(summaries.all(), inUse.expect(), now);
         StatusProblems problems = new StatusProblems(
                 lake,

@@ -27,6 +27,7 @@ public final class Pieces {
 
     private final PieceReader reader;
     private final LongFunction<PieceOutput> outputs;
+    private final ScreenedLines screened;
     private final Workers workers;
     private final int grid;
 
@@ -36,13 +37,27 @@ public final class Pieces {
         boolean visit(Piece piece, PieceOutput output, long linesBefore) throws IOException;
     }
 
+    /** The lines whose rows an output treats differently, so that it must know where in the file its piece is. */
+    public interface ScreenedLines {
+        boolean anyOf(long firstLine, long lastLine);
+    }
+
     /** A speculative parse. An exception stays in the task, and is thrown only if the start turns out to be right. */
-    private record Attempt(Cut from, PieceOutput output, FutureTask<Piece> reading) {}
+    private record Attempt(Cut from, long linesBefore, PieceOutput output, FutureTask<Piece> reading) {}
 
     private record Ahead(long cell, FutureTask<Optional<Attempt>> attempt) {}
 
-    /** @param outputs is told how many lines precede a piece. For one that is read ahead, that is unknown and negative */
     public Pieces(PieceReader reader, LongFunction<PieceOutput> outputs, Workers workers, int grid) {
+        this(reader, outputs, (firstLine, lastLine) -> false, workers, grid);
+    }
+
+    /**
+     * @param outputs is told how many lines precede a piece. For one that is read ahead, that is a guess, or negative. If it was
+     *     wrong and the piece has a screened line, the piece is read again
+     */
+    public Pieces(
+            PieceReader reader, LongFunction<PieceOutput> outputs, ScreenedLines screened, Workers workers, int grid) {
+        this.screened = screened;
         this.reader = reader;
         this.outputs = outputs;
         this.workers = workers;
@@ -57,6 +72,7 @@ public final class Pieces {
         // No read-ahead for the first piece, so a small file starts no threads. None after a huge
         // record either, since every thread might buffer a copy of the next one.
         boolean alone = true;
+        boolean withinLine = false;
         try {
             for (Cut at = from; at != null && at.offset() < until; ) {
                 long cell = at.offset() / grid;
@@ -64,7 +80,7 @@ public final class Pieces {
                 for (nextCell = Math.max(nextCell, cell + 1);
                         nextCell <= lastCell && nextCell * grid < until;
                         nextCell++) {
-                    ahead.add(readAhead(nextCell, at));
+                    ahead.add(readAhead(nextCell, at, withinLine ? lines : UNKNOWN_LINES));
                 }
                 Attempt attempt = confirmed(ahead, at, lines);
                 Piece piece;
@@ -78,6 +94,7 @@ public final class Pieces {
                     return;
                 }
                 lines += piece.lines();
+                withinLine = piece.lines() == 0;
                 at = piece.end();
                 if (at != null) {
                     alone = at.offset() - cell * grid > grid + HUGE_BYTES;
@@ -89,11 +106,11 @@ public final class Pieces {
         }
     }
 
-    private Ahead readAhead(long cell, Cut settled) {
+    private Ahead readAhead(long cell, Cut settled, long linesBefore) {
         return new Ahead(cell, workers.submit(() -> {
             try {
                 return Optional.ofNullable(reader.guess(cell * grid, (cell + 1) * grid, settled))
-                        .map(from -> attempt(from, UNKNOWN_LINES));
+                        .map(from -> attempt(from, linesBefore));
             } catch (IOException | BadDataException e) {
                 // Parsing from the true boundary will hit the same error, and can report its line.
                 return Optional.empty();
@@ -110,11 +127,28 @@ public final class Pieces {
                 continue;
             }
             Optional<Attempt> guessed = workers.await(next.attempt);
-            if (guessed.isPresent() && guessed.get().from.equals(at)) {
+            if (guessed.isPresent() && guessed.get().from.equals(at) && isScreened(guessed.get(), linesBefore)) {
                 return guessed.get();
             }
         }
         return attempt(at, linesBefore);
+    }
+
+    /** Whether a piece that was read ahead has the rows that it would have had if its lines had been known. */
+    private boolean isScreened(Attempt attempt, long linesBefore) throws IOException {
+        long guess = attempt.linesBefore;
+        if (guess == linesBefore) {
+            return true;
+        }
+        long lines;
+        try {
+            lines = workers.await(attempt.reading).lines() + 1;
+        } catch (BadDataException e) {
+            // The fault may be that of a screened row.
+            return false;
+        }
+        return !screened.anyOf(linesBefore + 1, linesBefore + lines)
+                && (guess < 0 || !screened.anyOf(guess + 1, guess + lines));
     }
 
     private Attempt attempt(Cut from, long linesBefore) {
@@ -122,7 +156,7 @@ public final class Pieces {
         FutureTask<Piece> reading =
                 new FutureTask<>(() -> reader.read(from, (from.offset() / grid + 1) * grid, output));
         reading.run();
-        return new Attempt(from, output, reading);
+        return new Attempt(from, linesBefore, output, reading);
     }
 
     /**

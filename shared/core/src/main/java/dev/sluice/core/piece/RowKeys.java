@@ -40,6 +40,11 @@ public final class RowKeys {
         return prefix;
     }
 
+    /** The part of a key that says where in its file the row is. */
+    public static String position(String key) {
+        return key.substring(Math.min(key.length(), HASH_DIGITS));
+    }
+
     public RowKeys(byte[] prefix, Cut start) {
         System.arraycopy(prefix, 0, key, 0, HASH_DIGITS);
         write(start.offset(), key, HASH_DIGITS, HASH_DIGITS + OFFSET_DIGITS);

@@ -26,8 +26,14 @@ public record PublishedRejects(Store lake, CompiledFeed feed, Receipt receipt) {
                 String name = feed.tables().get(index).name();
                 Receipt.Table stored = receipt.tables().get(name);
                 if (stored != null && stored.rejected() > 0) {
-                    TableRebuild table =
-                            new TableRebuild(feed, index, receipt, name, new Counters(), new DriftUpdate(List.of()));
+                    TableRebuild table = new TableRebuild(
+                            feed,
+                            index,
+                            receipt,
+                            receipt.modifiedAt(),
+                            name,
+                            new Counters(),
+                            new DriftUpdate(List.of()));
                     TableRejects rejects = new TableRejects(table, true);
                     if (feed.dataset().output().formatOrDefault().isParquet()) {
                         readParquet(published, rejects, visitor);

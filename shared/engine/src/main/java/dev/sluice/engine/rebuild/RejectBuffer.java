@@ -32,8 +32,13 @@ public final class RejectBuffer {
     public RejectBuffer(CompiledFeed feed, int index, Receipt earlier, Instant modifiedAt) {
         Receipt today = earlier.with(Provenances.ofNewObjects(feed, earlier));
         TableRebuild table = new TableRebuild(
-                feed, index, today, feed.tables().get(index).name(), new Counters(), new DriftUpdate(List.of()));
-        table.modifiedAt = modifiedAt;
+                feed,
+                index,
+                today,
+                modifiedAt,
+                feed.tables().get(index).name(),
+                new Counters(),
+                new DriftUpdate(List.of()));
         rejects = new TableRejects(table, true);
     }
 

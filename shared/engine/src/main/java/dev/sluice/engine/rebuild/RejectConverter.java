@@ -5,7 +5,6 @@ import dev.sluice.core.convert.Counters;
 import dev.sluice.core.convert.PieceOutput;
 import dev.sluice.core.convert.RejectReason;
 import dev.sluice.core.convert.RowLayout;
-import dev.sluice.core.convert.RowScreen;
 import dev.sluice.core.convert.Slices;
 import dev.sluice.core.convert.TableConverter;
 import dev.sluice.core.convert.TwoDigitYears;
@@ -23,12 +22,21 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Puts a table's rejects through today's conversion. Those that fit become rows, and the rest stay rejects. */
 final class RejectConverter {
     private final TableRebuild table;
     private final RawRejects raw;
-    private final Map<String, TableConverter> converters = new HashMap<>();
+    private final Map<Spelling, TableConverter> converters = new HashMap<>();
+
+    /** What decides how a reject's cells are written: its member, and the columns that are {@link RejectedRow#converted}. */
+    private record Spelling(String member, Set<Integer> converted) {
+        Spelling(RejectedRow row) {
+            this(row.member(), row.converted());
+        }
+    }
 
     /** The raw text that each reject had. With {@code withheld}, the rows that stay rejects keep no value at all. */
     private record StoredRawText(List<RejectedRow> rows, boolean withheld) implements Slices.RawText {
@@ -53,19 +61,18 @@ final class RejectConverter {
     }
 
     /** Each run of rows from one member of an archive is converted with that member's layout and constants. */
-    Counters convert(List<RejectedRow> rows, RowScreen screen, BatchSink sink) throws IOException {
+    Counters convert(List<RejectedRow> rows, SourceScreen screen, BatchSink sink) throws IOException {
         Counters counters = new Counters();
         int most = Slices.capacity(table.plan.draft().width(), 1);
         for (int from = 0, to; from < rows.size(); from = to) {
-            String member = rows.get(from).member();
+            Spelling spelling = new Spelling(rows.get(from));
+            String member = spelling.member;
             to = from + 1;
-            while (to < rows.size()
-                    && to - from < most
-                    && member.equals(rows.get(to).member())) {
+            while (to < rows.size() && to - from < most && spelling.equals(new Spelling(rows.get(to)))) {
                 to++;
             }
             PieceOutput output = new PieceOutput(
-                    Collections.nCopies(table.index + 1, converter(member)),
+                    Collections.nCopies(table.index + 1, converters.computeIfAbsent(spelling, this::newConverter)),
                     constants(member),
                     ArrayPool.NONE,
                     screen.at(member, 0));
@@ -125,22 +132,37 @@ final class RejectConverter {
 
     /** Today's converter, with the member's value format. Constants come from stored rows, so they are canonical. */
     TableConverter converter(String member) {
-        return converters.computeIfAbsent(member, this::newConverter);
+        return converters.computeIfAbsent(new Spelling(member, Set.of()), this::newConverter);
     }
 
-    private TableConverter newConverter(String member) {
+    private TableConverter newConverter(Spelling spelling) {
+        Set<Origin> converted = spelling.converted.stream()
+                .map(index -> table.plan.columns().get(index).origin())
+                .collect(Collectors.toSet());
         Map<String, ValueFormat> spellings =
-                raw.layout(member).map(RowLayout::spellings).orElse(Map.of());
+                raw.layout(spelling.member).map(RowLayout::spellings).orElse(Map.of());
         TablePlan plan = table.plan.withColumns(column -> {
             ValueFormat own = spellings.get(column.path());
-            if (column.origin() instanceof Origin.Constant || raw.isBinary(column)) {
+            if (column.origin() instanceof Origin.Constant
+                    || raw.isBinary(column)
+                    || converted.contains(column.origin())) {
                 return ColumnUpgrade.forCanonicalText(column);
             } else if (own == null || column.type().equals(ColumnType.STRING)) {
                 return column;
             }
             return column.with(own.over(column.valueFormat()), column.dispositions(), column.misfit());
         });
-        return TwoDigitYears.limit(List.of(new TableConverter(plan)), Instant.parse(table.receipt.startedAt()))
+        List<ColumnPlan> errorColumns = plan.errorColumns().stream()
+                .map(column -> converted.contains(column.origin())
+                        ? column.with(
+                                ColumnUpgrade.forCanonicalText(column).valueFormat(),
+                                column.dispositions(),
+                                column.misfit())
+                        : column)
+                .toList();
+        TableConverter converter =
+                new TableConverter(new TablePlan(plan.draft(), plan.columns(), errorColumns, plan.maxRejects()));
+        return TwoDigitYears.limit(List.of(converter), Instant.parse(table.receipt.startedAt()))
                 .get(0);
     }
 }

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rejects of one error object apart into the columns of today's table. */
@@ -30,6 +32,8 @@ final class RejectReader {
     /** Whether the object has each value as the source wrote it. The feed's {@code errors} can convert or cut them. */
     private final boolean hasSourceText;
 
+    private final Set<Integer> converted;
+
     RejectReader(TableRebuild table, PublishedRows.Part object, RawRejects raw) {
         this.table = table;
         fields = object.fields();
@@ -39,6 +43,12 @@ final class RejectReader {
         hasSourceText = table.spec().errors() == null
                 && table.plan.draft().spec().errors() == null
                 && fields.stream().allMatch(field -> field.type().equals(ColumnType.STRING) || table.isDerived(field));
+        converted = IntStream.range(0, table.columns.size())
+                .filter(i -> table.columns.get(i).plan().origin() instanceof Origin.Slice)
+                .filter(i -> match.storedField(i) != null
+                        && !Objects.requireNonNull(match.storedField(i)).type().equals(ColumnType.STRING))
+                .boxed()
+                .collect(Collectors.toSet());
     }
 
     List<RejectedRow> read(Batch batch) throws IOException {
@@ -97,6 +107,7 @@ final class RejectReader {
                 table.withholdsText ? null : stored.text(Names.RAW, at),
                 cells,
                 masked,
+                converted,
                 invalid,
                 split == null
                         ? table.remaining(rescued)

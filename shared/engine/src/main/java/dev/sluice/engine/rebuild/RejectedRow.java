@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param member the file's address, as {@code _source} has it
  * @param cells the source's text, by the index of today's column; null for a null
  * @param masked the columns whose cells are masks, and not the source's text
+ * @param converted the columns that the error object has with a type, so that their cells are canonical text
  * @param invalid by column, why its cell is no value of any type, as with an error in a sheet
  * @param hasValues false if the row could not be taken apart, so that it stays a reject for its reason
  */
@@ -23,6 +24,7 @@ public record RejectedRow(
         @Nullable String raw,
         List<@Nullable List<String>> cells,
         Set<Integer> masked,
+        Set<Integer> converted,
         Map<Integer, String> invalid,
         List<Map.Entry<String, String>> rescued,
         boolean hasValues) {
@@ -34,6 +36,6 @@ public record RejectedRow(
 
     /** This row, to stay a reject for another reason. */
     public RejectedRow rejectedFor(RejectReason newReason) {
-        return new RejectedRow(member, line, newReason, raw, cells, masked, invalid, rescued, false);
+        return new RejectedRow(member, line, newReason, raw, cells, masked, converted, invalid, rescued, false);
     }
 }

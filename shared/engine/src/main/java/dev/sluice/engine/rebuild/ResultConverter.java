@@ -4,7 +4,6 @@ import dev.sluice.core.concurrent.Workers;
 import dev.sluice.core.convert.BatchSink;
 import dev.sluice.core.convert.Counters;
 import dev.sluice.core.convert.Decision;
-import dev.sluice.core.convert.RowScreen;
 import dev.sluice.core.convert.SkippedLine;
 import dev.sluice.core.plan.Names;
 import dev.sluice.core.plan.TablePlan;
@@ -30,14 +29,14 @@ public final class ResultConverter implements RowProducer {
     private final Store lake;
     private final CompiledFeed feed;
     private final Receipt receipt;
-    private final RowScreen screen;
+    private final SourceScreen screen;
 
     public ResultConverter(Store lake, CompiledFeed feed, Receipt receipt) {
-        this(lake, feed, receipt, RowScreen.NONE);
+        this(lake, feed, receipt, SourceScreen.NONE);
     }
 
     /** @param screen sees the rejects before they are converted again */
-    public ResultConverter(Store lake, CompiledFeed feed, Receipt receipt, RowScreen screen) {
+    public ResultConverter(Store lake, CompiledFeed feed, Receipt receipt, SourceScreen screen) {
         this.screen = screen;
         this.lake = lake;
         this.feed = feed;
@@ -62,7 +61,8 @@ public final class ResultConverter implements RowProducer {
                     convert(
                             published,
                             stored.getKey(),
-                            new TableRebuild(feed, index, receipt, stored.getKey(), counters, drift),
+                            new TableRebuild(
+                                    feed, index, receipt, receipt.modifiedAt(), stored.getKey(), counters, drift),
                             sink);
                 } else {
                     counters.add(Counters.Count.IGNORED, stored.getValue().read());

@@ -67,6 +67,7 @@ final class RowsUpgrade {
                 .mapToObj(row -> table.rescued(stored, row))
                 .toList();
         List<Column> columns = new ArrayList<>();
+        List<String> members = null;
         for (int i = 0; i < upgrades.size(); i++) {
             Origin origin = table.columns.get(i).plan().origin();
             int index = match.storedIndex(i);
@@ -75,9 +76,7 @@ final class RowsUpgrade {
             } else if (index < 0 && table.columns.get(i).name().equals(Names.ID)) {
                 columns.add(table.newIds(batch.rows()));
             } else if (index < 0 && origin instanceof Origin.Constant constant && followsFromAddress(constant)) {
-                List<String> members = IntStream.range(0, batch.rows())
-                        .mapToObj(row -> member(stored, row))
-                        .toList();
+                members = members == null ? members(stored) : members;
                 if (table.columns.get(i).name().equals(Names.FILE_ORDER)) {
                     checkKnown(members);
                 }
@@ -104,9 +103,11 @@ final class RowsUpgrade {
         return table.constants(table.receipt.source()).containsKey(constant.key());
     }
 
-    private String member(StoredRows stored, int row) {
-        return Objects.requireNonNullElse(
-                sourceColumn == null ? null : stored.text(sourceColumn, row), table.receipt.source());
+    private List<String> members(StoredRows stored) {
+        return IntStream.range(0, stored.rows())
+                .mapToObj(row -> Objects.requireNonNullElse(
+                        sourceColumn == null ? null : stored.text(sourceColumn, row), table.receipt.source()))
+                .toList();
     }
 
     private Column rescuedColumn(List<RescuedRow> rescued) {

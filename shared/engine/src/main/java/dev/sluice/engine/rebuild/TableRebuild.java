@@ -39,7 +39,7 @@ final class TableRebuild {
     final Counters counters;
 
     /** When the version that is converted was last modified. */
-    Instant modifiedAt;
+    private final Instant modifiedAt;
 
     /** The values of title columns, which rejects lack, by the member that has them. */
     final Map<String, Map<String, String>> titles = new HashMap<>();
@@ -58,17 +58,23 @@ final class TableRebuild {
     private long numbered;
 
     TableRebuild(
-            CompiledFeed feed, int index, Receipt receipt, String storedName, Counters counters, DriftUpdate drift) {
+            CompiledFeed feed,
+            int index,
+            Receipt receipt,
+            Instant modifiedAt,
+            String storedName,
+            Counters counters,
+            DriftUpdate drift) {
         this.feed = feed;
         this.index = index;
         this.receipt = receipt;
+        this.modifiedAt = modifiedAt;
         this.storedName = storedName;
         this.counters = counters;
         this.drift = drift;
         plan = feed.tables().get(index);
         columns = FeedColumn.of(spec(), plan);
         dropped = FeedColumn.dropped(spec(), plan).toList();
-        modifiedAt = receipt.modifiedAt();
         Provenance provenance = receipt.provenance();
         signatures = ColumnSignature.decode(
                 provenance == null ? "" : provenance.columns().getOrDefault(storedName, ""));

@@ -3,7 +3,6 @@ package dev.sluice.engine.rebuild;
 import dev.sluice.core.convert.BatchSink;
 import dev.sluice.core.convert.Counters;
 import dev.sluice.core.convert.RejectReason;
-import dev.sluice.core.convert.RowScreen;
 import dev.sluice.core.convert.TextConversion;
 import dev.sluice.core.format.RawRowSplitter;
 import dev.sluice.core.plan.ColumnPlan;
@@ -89,6 +88,13 @@ public final class TableRejects {
         return faults;
     }
 
+    /** Whether a run would reject a row for this value. An empty cell is null. */
+    public boolean refuses(String member, int column, List<String> cell) {
+        TextConversion conversion =
+                conversions(asRead, member, TextConversion::asRead).get(column);
+        return check(conversion, column, cell.isEmpty() ? null : cell).fault() != null;
+    }
+
     /** Checks a new value. It must fit exactly, even where the feed would ignore, cut or round the file's own. An empty cell is null. */
     public Checked check(String member, int column, List<String> cell) {
         return check(conversions(exact, member, TextConversion::new).get(column), column, cell.isEmpty() ? null : cell);
@@ -141,6 +147,6 @@ public final class TableRejects {
 
     /** Converts rejects again. Those that fit become rows. */
     public Counters convert(List<RejectedRow> rows, BatchSink sink) throws IOException {
-        return converter.convert(rows, RowScreen.NONE, sink);
+        return converter.convert(rows, SourceScreen.NONE, sink);
     }
 }

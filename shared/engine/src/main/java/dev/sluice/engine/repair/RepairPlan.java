@@ -172,6 +172,7 @@ public final class RepairPlan {
                 reject.row().line(),
                 action,
                 reject.faults().stream().map(OpenReject.Fault::value).toList(),
+                RowHashes.of(reject.table(), reject.row()),
                 List.copyOf(values),
                 by,
                 at,

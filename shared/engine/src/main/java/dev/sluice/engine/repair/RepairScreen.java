@@ -4,91 +4,80 @@ import dev.sluice.core.convert.RejectReason;
 import dev.sluice.core.convert.RowScreen;
 import dev.sluice.core.convert.Slices;
 import dev.sluice.core.plan.ColumnPlan;
+import dev.sluice.core.plan.Names;
 import dev.sluice.core.plan.Origin;
 import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.vector.ByteRange;
+import dev.sluice.engine.rebuild.SourceScreen;
 import dev.sluice.engine.rebuild.TableRejects;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 
 /**
  * Rejects the rows that were repaired, even if the feed has come to accept them. Otherwise a wider type would bring back a wrong
- * value, or a dismissed row. A flat row is known by its line, since a later mask withholds its bad value. Where rows can share a
- * line, all that have the bad value are rejected, and {@link RepairSink} sorts out those that were meant.
+ * value, or a dismissed row. Where rows share a line, it rejects all that have the bad value or, if that is hidden, the row's other
+ * values. {@link RepairFinder} sorts out those that were meant.
  */
-final class RepairScreen implements RowScreen {
-    /** By table and by the index of the column, where -1 stands for the row's whole text. */
-    private final Map<String, Map<Integer, Set<List<String>>>> values = new HashMap<>();
+final class RepairScreen implements SourceScreen {
+    private static final RejectReason REASON = new RejectReason(
+            "", RejectReason.Code.REPAIR, "the row has a value that was repaired, and cannot be read again");
 
-    private final Map<MemberTable, Set<Long>> lines = new HashMap<>();
-
-    private record MemberTable(String member, String table) {}
+    private final Map<String, RepairIndex> tables = new HashMap<>();
+    private final Map<String, NavigableSet<Long>> linesByMember = new HashMap<>();
 
     void add(TableRejects table, Repair repair) {
-        if (RowPlace.isLine(table.plan())) {
-            lines.computeIfAbsent(new MemberTable(repair.member(), table.plan().name()), unused -> new HashSet<>())
+        Recognition recognition = Recognition.of(table, repair);
+        if (recognition != Recognition.REFUSAL) {
+            tables.computeIfAbsent(table.plan().name(), unused -> new RepairIndex(table))
+                    .add(repair, hashes(table, repair, recognition));
+            linesByMember
+                    .computeIfAbsent(repair.member(), unused -> new TreeSet<>())
                     .add(repair.line());
-        } else {
-            add(table, repair.found().get(0));
         }
     }
 
-    private void add(TableRejects table, Repair.BadValue bad) {
-        int column = table.column(bad.column());
-        boolean visible = bad.column().isEmpty()
-                ? table.plan().draft().rawRows() && !bad.value().isEmpty()
-                : column >= 0 && table.plan().columns().get(column).masking() == null;
-        if (visible) {
-            values.computeIfAbsent(table.plan().name(), unused -> new HashMap<>())
-                    .computeIfAbsent(column, unused -> new HashSet<>())
-                    .add(bad.value());
+    private static Map<Integer, String> hashes(TableRejects table, Repair repair, Recognition recognition) {
+        if (recognition == Recognition.BAD_VALUE) {
+            Repair.BadValue bad = repair.found().get(0);
+            int column = table.column(bad.column());
+            return Map.of(column, RowHashes.of(table, column, bad.value()));
         }
+        Map<Integer, String> hashes = RowHashes.byColumn(table, repair);
+        // A reader gives _index as bytes, and not as the text that was hashed.
+        hashes.keySet()
+                .removeIf(column -> table.plan().columns().get(column).name().equals(Names.INDEX));
+        return hashes;
     }
 
     @Override
-    public boolean needsLines() {
-        return !lines.isEmpty();
+    public boolean concerns(String member, long firstLine, long lastLine) {
+        NavigableSet<Long> lines = linesByMember.get(member);
+        return lines != null && !lines.subSet(firstLine, true, lastLine, true).isEmpty();
     }
 
     @Override
     public RowScreen at(String member, long linesBefore) {
         return (table, slices) -> {
-            Set<Long> repaired = lines.getOrDefault(new MemberTable(member, table.name()), Set.of());
-            for (int row = 0; row < slices.rows && !repaired.isEmpty(); row++) {
-                if (repaired.contains(linesBefore + slices.lines[row])) {
-                    slices.reject(row, reason(""));
+            RepairIndex repairs = tables.get(table.name());
+            for (int row = 0; repairs != null && row < slices.rows; row++) {
+                int at = row;
+                if (!repairs.find(member, linesBefore + slices.lines[row], column -> cell(table, slices, at, column))
+                        .isEmpty()) {
+                    slices.reject(row, REASON);
                 }
             }
-            check(table, slices);
         };
     }
 
-    @Override
-    public void check(TablePlan table, Slices slices) {
-        values.getOrDefault(table.name(), Map.of()).forEach((index, repaired) -> {
-            ColumnPlan column = index < 0 ? null : table.columns().get(index);
-            for (int row = 0; row < slices.rows; row++) {
-                if (repaired.contains(value(slices, row, column))) {
-                    slices.reject(row, reason(column == null ? "" : column.name()));
-                }
-            }
-        });
-    }
-
-    private static RejectReason reason(String column) {
-        return new RejectReason(
-                column, RejectReason.Code.REPAIR, "the row has a value that was repaired, and cannot be read again");
-    }
-
-    private static List<String> value(Slices slices, int row, @Nullable ColumnPlan column) {
-        if (column == null) {
+    private static List<String> cell(TablePlan table, Slices slices, int row, int index) {
+        if (index < 0) {
             ByteRange raw = slices.rawRange(row);
             return List.of(raw.buffer().text(raw.from(), raw.to()));
         }
+        ColumnPlan column = table.columns().get(index);
         return slices.values(
                 row, ((Origin.Slice) column.origin()).field(), column.field().repeated());
     }

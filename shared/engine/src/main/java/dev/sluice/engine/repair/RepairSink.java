@@ -9,9 +9,10 @@ import dev.sluice.engine.rebuild.RejectedRow;
 import dev.sluice.engine.rebuild.TableRejects;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -53,36 +54,48 @@ final class RepairSink implements BatchSink {
     }
 
     /**
-     * Outputs the rejects that were kept back, and returns the repairs that could be applied.
+     * Outputs the rejects that were kept back, and returns the new state of each repair whose row was found.
      *
      * @param counters those of the conversion
      * @param resolved repairs whose rows the conversion did not have among its rejects
+     * @param ofResults whether it was one of the published results
      */
-    Set<Repair> finish(Counters counters, List<Repair> resolved) throws IOException {
-        Set<Repair> applied = new HashSet<>();
+    Map<Repair, Repair.State> finish(Counters counters, List<Repair> resolved, boolean ofResults) throws IOException {
+        Map<Repair, Repair.State> states = new HashMap<>();
         for (RejectBuffer buffer : buffers.values()) {
             TableRejects table = buffer.table();
-            RepairFinder finder = new RepairFinder(table, pending, resolved);
+            List<RejectedRow> rows = buffer.read(counters.layouts());
+            Map<Integer, List<Repair>> found =
+                    new RepairFinder(table, rows, pending, resolved, ofResults).repairsByRow();
             List<RejectedRow> output = new ArrayList<>();
-            for (RejectedRow row : buffer.read(counters.layouts())) {
+            for (int index = 0; index < rows.size(); index++) {
+                RejectedRow row = rows.get(index);
                 // The conversion has counted what the row rescues, and converting it again counts that anew.
                 counters.add(Counters.Count.RESCUED, -row.rescued().size());
-                Repair repair = finder.next(row);
-                if (repair != null && repair.action() == Repair.Action.DISMISS) {
-                    applied.add(repair);
-                    continue;
-                }
-                RejectedRow result = repair == null ? row : RepairedRows.apply(table, row, repair);
-                output.add(result);
-                if (repair != null && result.hasValues()) {
-                    applied.add(repair);
-                }
+                List<Repair> own = found.get(index);
+                (own == null ? Optional.of(row) : repaired(table, row, own, states)).ifPresent(output::add);
             }
             counters.add(
                     Counters.Count.RESCUED,
                     table.convert(output, counting(table.plan().name())).get(Counters.Count.RESCUED));
         }
-        return applied;
+        return states;
+    }
+
+    /** The row with the latest of its repairs, which takes the place of those that could not be applied. Empty if it is dismissed. */
+    private static Optional<RejectedRow> repaired(
+            TableRejects table, RejectedRow row, List<Repair> repairs, Map<Repair, Repair.State> states) {
+        repairs.stream()
+                .filter(repair -> repair.state() == Repair.State.NOT_APPLIED)
+                .forEach(repair -> states.put(repair, Repair.State.REPLACED));
+        Repair latest = repairs.get(repairs.size() - 1);
+        Optional<RejectedRow> result = latest.action() == Repair.Action.DISMISS
+                ? Optional.empty()
+                : Optional.of(RepairedRows.apply(table, row, latest));
+        states.put(
+                latest,
+                result.map(RejectedRow::hasValues).orElse(true) ? Repair.State.APPLIED : Repair.State.NOT_APPLIED);
+        return result;
     }
 
     /** By table, how many rows {@link #finish} has output. Besides repaired rows, those are others that have the same value. */

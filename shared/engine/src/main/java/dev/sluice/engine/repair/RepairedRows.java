@@ -20,6 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class RepairedRows {
     private RepairedRows() {}
 
+    /** False if the table has lost the column of each new value. */
+    static boolean changesRow(TableRejects table, Repair repair) {
+        return repair.action() != Repair.Action.VALUES
+                || repair.values().stream().anyMatch(value -> table.column(value.column()) >= 0);
+    }
+
     /** The row with the new values; or, if it would not fit with them, the row as it was with {@link RejectedRow#hasValues} false. */
     static RejectedRow apply(TableRejects table, RejectedRow row, Repair repair) {
         boolean newLine = repair.action() == Repair.Action.LINE;
@@ -47,7 +53,16 @@ final class RepairedRows {
             }
         }
         RejectedRow repaired = new RejectedRow(
-                row.member(), row.line(), row.reason(), row.raw(), cells, masked, invalid, rescued, true);
+                row.member(),
+                row.line(),
+                row.reason(),
+                row.raw(),
+                cells,
+                masked,
+                row.converted(),
+                invalid,
+                rescued,
+                true);
         return table.faults(repaired).values().stream()
                 .findFirst()
                 .map(fault -> refused(row, fault))
@@ -58,7 +73,9 @@ final class RepairedRows {
         ColumnPlan column = table.plan().columns().get(index);
         Masking masking = column.masking();
         String problem = null;
-        if (value.mask() != null && (masking == null || !masking.label().equals(value.mask()))) {
+        if (value.isWithheld()) {
+            problem = "the new value was not kept, since the feed came to mask or drop it";
+        } else if (value.mask() != null && (masking == null || !masking.label().equals(value.mask()))) {
             problem = "the new value was kept only as its mask, and the mask or its secret has changed";
         } else if (value.value().size() > 1 && !column.field().repeated()) {
             problem = "the new value is a list, and the column is not";
@@ -81,7 +98,7 @@ final class RepairedRows {
         Masking masking = column < 0 ? null : table.plan().columns().get(column).masking();
         if (masking == null || masking.label().equals(value.mask())) {
             return Optional.of(value);
-        } else if (masking.mask() == Mask.REDACT && value.mask() != null) {
+        } else if (masking.mask() == Mask.REDACT && value.mask() != null && !value.isWithheld()) {
             return Optional.of(new Repair.NewValue(
                     value.column(),
                     Collections.nCopies(value.value().size(), Masking.REDACTED_VALUE),

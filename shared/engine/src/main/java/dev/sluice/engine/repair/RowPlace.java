@@ -47,16 +47,20 @@ record RowPlace(String table, String member, long line, String column, List<Stri
             return new Repair.BadValue("", Stream.ofNullable(row.raw()).toList(), 0);
         }
         ColumnPlan plan = table.plan().columns().get(column);
-        // Which masked values are refused depends on these settings, so under others the same place may be another
-        // row's.
         List<String> value = row.isWithheld(column)
-                ? List.of(
-                        Slices.WITHHELD,
-                        Hashes.of(
-                                JsonYaml.json(plan.rules()),
-                                plan.unmasked().type() + " " + plan.unmasked().length()))
+                ? refused(plan)
                 : Objects.requireNonNullElse(row.cells().get(column), List.of());
         return new Repair.BadValue(plan.path(), value, 0);
+    }
+
+    /** Stands for any value that a masked column refuses. Under other settings, those would be the values of other rows. */
+    static List<String> refused(ColumnPlan column) {
+        ColumnPlan read = column.unmasked();
+        return List.of(
+                Slices.WITHHELD,
+                Hashes.of(
+                        JsonYaml.json(List.of(read.rules(), read.valueFormat(), read.dispositions())),
+                        read.type() + " " + read.length() + " " + read.misfit()));
     }
 
     RowPlace at(int newOccurrence) {

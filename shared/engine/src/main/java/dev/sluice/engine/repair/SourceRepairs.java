@@ -3,7 +3,6 @@ package dev.sluice.engine.repair;
 import dev.sluice.core.convert.Counters;
 import dev.sluice.core.convert.Decision;
 import dev.sluice.core.convert.RowLayout;
-import dev.sluice.core.convert.RowScreen;
 import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
@@ -12,6 +11,7 @@ import dev.sluice.engine.fault.Phrases;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.rebuild.Provenances;
 import dev.sluice.engine.rebuild.RejectBuffer;
+import dev.sluice.engine.rebuild.SourceScreen;
 import dev.sluice.engine.rebuild.TableRejects;
 import dev.sluice.engine.receipt.Provenance;
 import dev.sluice.engine.receipt.Receipt;
@@ -21,11 +21,10 @@ import dev.sluice.engine.write.RowProducer;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -80,24 +79,7 @@ public final class SourceRepairs {
             Repair repair = old.with(madeFor, table, old.state());
             repairs.add(redacting == null ? repair : RepairRedaction.of(repair, redacting.get(table)));
         }
-        addNew();
-    }
-
-    /** A new repair takes the place of one for the same row that could not be applied. */
-    private void addNew() {
-        Set<List<Object>> rows = added.stream().map(this::rowOf).collect(Collectors.toSet());
-        repairs.replaceAll(old -> old.state() == Repair.State.NOT_APPLIED && rows.contains(rowOf(old))
-                ? old.with(Repair.State.REPLACED)
-                : old);
         repairs.addAll(added);
-    }
-
-    private List<Object> rowOf(Repair repair) {
-        boolean flat =
-                feed.tables().stream().anyMatch(table -> table.name().equals(repair.table()) && RowPlace.isLine(table));
-        Repair.BadValue first = repair.found().get(0);
-        return List.of(
-                repair.version(), repair.table(), repair.member(), repair.line(), flat ? first.occurrence() : first);
     }
 
     /** Whether reading the source would apply any repair. */
@@ -115,37 +97,43 @@ public final class SourceRepairs {
      * @param conversion gives one that lets a screen see its rows
      * @param ofResults it converts the published results, which already have the repairs that were applied
      */
-    public RowProducer applying(Function<RowScreen, RowProducer> conversion, boolean ofResults, Instant modifiedAt) {
+    public RowProducer applying(Function<SourceScreen, RowProducer> conversion, boolean ofResults, Instant modifiedAt) {
         Map<Boolean, List<Repair>> done = repairs.stream()
                 .filter(this::isCurrent)
                 .collect(Collectors.partitioningBy(repair -> ofResults && repair.state() == Repair.State.APPLIED));
-        List<Repair> pending = Objects.requireNonNull(done.get(false));
         return (sink, workers) -> {
             RepairScreen screen = new RepairScreen();
             Map<Integer, RejectBuffer> buffers = new TreeMap<>();
             List<String> names = feed.tables().stream().map(TablePlan::name).toList();
-            for (Repair repair : pending) {
+            List<Repair> pending = new ArrayList<>();
+            Map<Repair, Repair.State> states = new HashMap<>();
+            for (Repair repair : Objects.requireNonNull(done.get(false))) {
                 int index = names.indexOf(repair.table());
+                states.put(repair, Repair.State.NOT_APPLIED);
                 if (index >= 0) {
-                    RejectBuffer buffer = buffers.computeIfAbsent(
-                            index, unused -> new RejectBuffer(feed, index, earlier, modifiedAt));
-                    screen.add(buffer.table(), repair);
+                    TableRejects table = buffers.computeIfAbsent(
+                                    index, unused -> new RejectBuffer(feed, index, earlier, modifiedAt))
+                            .table();
+                    if (RepairedRows.changesRow(table, repair)) {
+                        screen.add(table, repair);
+                        pending.add(repair);
+                    } else if (repair.values().stream().allMatch(Repair.NewValue::isWithheld)) {
+                        // The feed drops all that was repaired, so the row is right as the file has it.
+                        states.put(repair, Repair.State.APPLIED);
+                    }
                 }
             }
             RepairSink repairing = new RepairSink(sink, buffers, pending);
             Counters counters = conversion.apply(screen).writeTo(repairing, workers);
-            Set<Repair> applied = repairing.finish(counters, Objects.requireNonNull(done.get(true)));
-            if (!applied.containsAll(added)) {
+            states.putAll(repairing.finish(counters, Objects.requireNonNull(done.get(true)), ofResults));
+            if (added.stream().anyMatch(repair -> states.get(repair) != Repair.State.APPLIED)) {
                 throw new BadDataException(
                                 "a repaired row was not found when the source was converted again, so nothing was changed")
                         .in(earlier.source());
             }
             layouts = counters.layouts();
             appended = repairing.appended();
-            Set<Repair> tried = new HashSet<>(pending);
-            repairs.replaceAll(repair -> tried.contains(repair)
-                    ? repair.with(applied.contains(repair) ? Repair.State.APPLIED : Repair.State.NOT_APPLIED)
-                    : repair);
+            repairs.replaceAll(repair -> repair.with(states.getOrDefault(repair, repair.state())));
             return counters;
         };
     }

@@ -12,6 +12,7 @@ import dev.sluice.core.piece.Pieces;
 import dev.sluice.core.schema.Drift;
 import dev.sluice.core.tree.Node;
 import dev.sluice.core.vector.ArrayPool;
+import dev.sluice.engine.rebuild.SourceScreen;
 import dev.sluice.engine.resolve.CompiledFeed;
 import java.io.Closeable;
 import java.io.IOException;
@@ -23,15 +24,15 @@ public final class OpenMember implements Closeable {
     private final List<TableConverter> converters;
     private final PieceReader reader;
     private final Map<String, String> constants;
-    private final RowScreen screen;
+    private final SourceScreen screen;
     private final String address;
     private final PieceOutput joined;
 
     public OpenMember(CompiledFeed feed, Member member) throws IOException {
-        this(feed, member, RowScreen.NONE);
+        this(feed, member, SourceScreen.NONE);
     }
 
-    OpenMember(CompiledFeed feed, Member member, RowScreen screen) throws IOException {
+    OpenMember(CompiledFeed feed, Member member, SourceScreen screen) throws IOException {
         this.screen = screen;
         this.address = member.address();
 
@@ -46,8 +47,12 @@ public final class OpenMember implements Closeable {
     }
 
     public Pieces pieces(Workers workers, int pieceBytes) {
-        Workers readers = screen.needsLines() ? new Workers(1, workers.pool()) : workers;
-        return new Pieces(reader, linesBefore -> output(workers.pool(), linesBefore), readers, pieceBytes);
+        return new Pieces(
+                reader,
+                linesBefore -> output(workers.pool(), linesBefore),
+                (firstLine, lastLine) -> screen.concerns(address, firstLine, lastLine),
+                workers,
+                pieceBytes);
     }
 
     /**
@@ -79,7 +84,8 @@ public final class OpenMember implements Closeable {
     }
 
     private PieceOutput output(ArrayPool pool, long linesBefore) {
-        return new PieceOutput(converters, constants, pool, screen.at(address, linesBefore));
+        return new PieceOutput(
+                converters, constants, pool, linesBefore < 0 ? RowScreen.NONE : screen.at(address, linesBefore));
     }
 
     @Override

@@ -3,12 +3,12 @@ package dev.sluice.engine.run;
 import dev.sluice.core.concurrent.Workers;
 import dev.sluice.core.convert.BatchSink;
 import dev.sluice.core.convert.Counters;
-import dev.sluice.core.convert.RowScreen;
 import dev.sluice.core.input.Member;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.piece.PieceReader;
 import dev.sluice.core.piece.Progress;
 import dev.sluice.core.schema.Drift;
+import dev.sluice.engine.rebuild.SourceScreen;
 import dev.sluice.engine.resolve.CompiledFeed;
 import java.io.IOException;
 import java.util.BitSet;
@@ -20,7 +20,7 @@ public final class SourceConverter {
     private final Workers workers;
     private final int pieceBytes;
     private final Progress progress;
-    private final RowScreen screen;
+    private final SourceScreen screen;
     private final DriftListener listener;
     private final Counters counters = new Counters();
     private final MemberRouter router;
@@ -38,7 +38,7 @@ public final class SourceConverter {
             Workers workers,
             int pieceBytes,
             Progress progress,
-            RowScreen screen,
+            SourceScreen screen,
             DriftListener listener) {
         this.screen = screen;
         this.listener = listener;
@@ -51,7 +51,7 @@ public final class SourceConverter {
     public static Counters run(
             CompiledFeed feed, Source source, BatchSink sink, Workers workers, int pieceBytes, Progress progress)
             throws IOException {
-        return run(feed, source, sink, workers, pieceBytes, progress, RowScreen.NONE, drift -> {});
+        return run(feed, source, sink, workers, pieceBytes, progress, SourceScreen.NONE, drift -> {});
     }
 
     static Counters run(
@@ -61,7 +61,7 @@ public final class SourceConverter {
             Workers workers,
             int pieceBytes,
             Progress progress,
-            RowScreen screen,
+            SourceScreen screen,
             DriftListener listener)
             throws IOException {
         SourceConverter conversion = new SourceConverter(feed, sink, workers, pieceBytes, progress, screen, listener);

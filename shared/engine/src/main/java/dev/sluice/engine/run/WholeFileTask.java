@@ -1,7 +1,6 @@
 package dev.sluice.engine.run;
 
 import dev.sluice.core.convert.Counters;
-import dev.sluice.core.convert.RowScreen;
 import dev.sluice.core.piece.Progress;
 import dev.sluice.core.piece.Tuning;
 import dev.sluice.core.store.ConflictException;
@@ -11,6 +10,7 @@ import dev.sluice.engine.feeds.FeedLookup;
 import dev.sluice.engine.hold.HoldCheck;
 import dev.sluice.engine.publish.Pipeline;
 import dev.sluice.engine.publish.SourceTransaction;
+import dev.sluice.engine.rebuild.SourceScreen;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.resolve.CompiledFeed;
 import dev.sluice.engine.resolve.FeedResolver;
@@ -65,7 +65,7 @@ class WholeFileTask extends ExtractTask {
         Tuning tuning = extractor.tuning();
         List<TableSample> sample = sampleToMatch(transaction);
         ContentInspector inspector = new ContentInspector(toRead(transaction), feed.tables(), sample);
-        Function<RowScreen, RowProducer> conversion =
+        Function<SourceScreen, RowProducer> conversion =
                 screen -> (sink, workers) -> inspector.run(sink, (source, inspected) -> {
                     Counters counters = SourceConverter.run(
                             inference.checking(feed),
@@ -81,7 +81,7 @@ class WholeFileTask extends ExtractTask {
                     return counters;
                 });
         RowProducer rows = repairs == null
-                ? conversion.apply(RowScreen.NONE)
+                ? conversion.apply(SourceScreen.NONE)
                 : repairs.applying(conversion, false, toRead(transaction).modifiedAt());
         // Iceberg's batches and the series of snapshots need commits that any run can finish.
         boolean mayDefer = routed.size() <= LARGEST_DEFERRED_SOURCE

@@ -73,7 +73,7 @@ public final class CurrentFeed {
 
     /** The given feed as the lake would store it: in the user's own words, unless options have changed it. */
     public String text() throws IOException {
-        return new String(new FeedInstaller(lake, name).text(given), UTF_8);
+        return new String(new FeedInstaller(lake, name, schemas).text(given), UTF_8);
     }
 
     /** Notes the fingerprints that a run has published with, unless the lake's own feed gives them. */
@@ -116,7 +116,7 @@ public final class CurrentFeed {
      */
     public Feed forReplay(List<String> fingerprints, Consumer<StoredFeed> stored) throws IOException {
         checkForReplay(fingerprints);
-        FeedInstaller installer = new FeedInstaller(lake, name);
+        FeedInstaller installer = new FeedInstaller(lake, name, schemas);
         if (!installer.isPossible() || (given.isByNameAlone() && !installer.isInstalled())) {
             return given.amended();
         }
@@ -145,7 +145,7 @@ public final class CurrentFeed {
         if (given.file() == null) {
             refuseIfPublishedWith(use -> use.ownFile() || given.isByNameAlone());
         }
-        FeedInstaller installer = new FeedInstaller(lake, name);
+        FeedInstaller installer = new FeedInstaller(lake, name, schemas);
         if (installer.isPossible() && given.isByNameAlone() && !installer.isInstalled()) {
             refuseIfFormatOneDiffers(fingerprints);
         }
@@ -153,7 +153,7 @@ public final class CurrentFeed {
 
     /** Whether the feed's name can be that of a file in the lake. */
     public boolean canBeStored() throws IOException {
-        return new FeedInstaller(lake, name).isPossible();
+        return new FeedInstaller(lake, name, schemas).isPossible();
     }
 
     /** A use stops counting once its results are gone, or once the user has put another feed into the lake. */

@@ -4,6 +4,7 @@ import dev.sluice.core.feed.ExpectSpec;
 import dev.sluice.core.feed.Feed;
 import dev.sluice.core.store.Store;
 import dev.sluice.engine.schema.PublishedFeeds;
+import dev.sluice.formats.xsd.XsdCache;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -19,9 +20,10 @@ public record FeedInUse(String options, @Nullable ExpectSpec expect) {
     private static final Pattern OPTION = Pattern.compile("(--\\w+) ((?:[^ '\\\\]|'[^']*'|\\\\')+)");
 
     /** Reads the feed's history, given what the lake has under its name. */
-    public static FeedInUse of(Store lake, Feed own) throws IOException {
+    public static FeedInUse of(Store lake, Feed own, XsdCache schemas) throws IOException {
         FeedHistory history = FeedHistory.read(lake, own.name());
-        String lakeVersion = history.uses().isEmpty() ? "" : FeedVersion.of(own).id();
+        String lakeVersion =
+                history.uses().isEmpty() ? "" : FeedVersion.of(own, schemas).id();
         Optional<FeedHistory.Use> last = history.uses().stream()
                 .filter(use -> use.lakeVersion().equals(lakeVersion))
                 .reduce((earlier, later) -> later);

@@ -12,6 +12,7 @@ import dev.sluice.engine.feeds.FeedFiles;
 import dev.sluice.engine.feeds.Feeds;
 import dev.sluice.engine.feeds.Pin;
 import dev.sluice.engine.lake.Keyspace;
+import dev.sluice.formats.xsd.XsdCache;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -30,8 +31,10 @@ final class FeedInstaller {
     private final Store lake;
     private final FeedFiles files;
     private final String name;
+    private final XsdCache cache;
 
-    FeedInstaller(Store lake, String name) throws IOException {
+    FeedInstaller(Store lake, String name, XsdCache cache) throws IOException {
+        this.cache = cache;
         this.lake = lake;
         this.files = new FeedFiles(lake, new HashMap<>());
         this.name = name;
@@ -115,11 +118,11 @@ final class FeedInstaller {
 
     /** Schemas keep their paths if they can. If one is taken or leads outside, all move to a folder of their own. */
     private Feed withSchemasStored(Feed feed) throws IOException {
-        FeedVersion version = FeedVersion.of(feed);
+        FeedVersion version = FeedVersion.of(feed, cache);
         Map<String, byte[]> schemas = version.schemas();
         Folder merged = files.or(Folder.of(
                 path -> Folder.resolve("", path).map(inside -> schemas.get(path)), subfolder -> schemas.keySet()));
-        if (FeedVersion.of(new Feed(name, feed.tree(), feed.spec(), merged))
+        if (FeedVersion.of(new Feed(name, feed.tree(), feed.spec(), merged), cache)
                 .id()
                 .equals(version.id())) {
             for (Map.Entry<String, byte[]> schema : schemas.entrySet()) {

@@ -6,7 +6,6 @@ import dev.sluice.core.feed.XmlSpec;
 import dev.sluice.core.store.Folder;
 import dev.sluice.core.tree.JsonYaml;
 import dev.sluice.engine.fault.BadFeedException;
-import dev.sluice.engine.fault.DetailLog;
 import dev.sluice.formats.xsd.XsdCache;
 import dev.sluice.formats.xsd.XsdSchema;
 import java.io.IOException;
@@ -23,10 +22,6 @@ import java.util.function.UnaryOperator;
  * @param schemas the content of each XSD file that the feed reads, by its path
  */
 record FeedVersion(String id, Map<String, byte[]> schemas) {
-    static FeedVersion of(Feed feed) throws IOException {
-        return of(feed, new XsdCache(DetailLog.OFF));
-    }
-
     static FeedVersion of(Feed feed, XsdCache cache) throws IOException {
         Map<String, byte[]> schemas = new LinkedHashMap<>();
         if (feed.tree().at("xml", "schema") != null) {
