@@ -165,7 +165,7 @@ final class RunSummary {
                 .orElse("");
     }
 
-    private static void counts(List<FileReceipt> receipts, List<String> parts) {
+    private void counts(List<FileReceipt> receipts, List<String> parts) {
         Map<String, Long> counts = new LinkedHashMap<>();
         for (FileReceipt receipt : receipts) {
             counts.merge("Values kept in _rescued", receipt.rescued(), Long::sum);
@@ -174,8 +174,13 @@ final class RunSummary {
             counts.merge("Illegal characters removed", receipt.cleansed(), Long::sum);
             counts.merge("Lines skipped", receipt.skippedLines(), Long::sum);
             counts.merge("Rows that span lines", receipt.multilineRows(), Long::sum);
-            counts.merge("Earlier rows replaced", receipt.replacedRows(), Long::sum);
         }
+        counts.put(
+                "Earlier rows replaced",
+                files.stream()
+                        .filter(file -> file.isPublished() && !file.isUnchanged())
+                        .mapToLong(file -> file.receipt().replacedRows())
+                        .sum());
         counts.values().removeIf(count -> count == 0);
         if (!counts.isEmpty()) {
             parts.add("");

@@ -220,14 +220,12 @@ class CurrentViewsTest {
     }
 
     @Test
-    void aRowWithTheSameValueAsARepairedOneIsNotTakenForTheLatest() throws IOException {
+    void aRowWithTheLineAndValueOfARepairedOneIsNotTakenForTheLatest() throws IOException {
         String fields =
                 "json: {fields: [{path: '', table: shop}, {path: /id, column: id}, {path: /n, column: n, type: TYPE}]}\n";
         feed(fields.replace("TYPE", "int"));
-        Path file = lake.run("a.jsonl", """
-                {"id": 1, "n": 5000000000}
-                {"id": 1, "n": 7}
-                {"id": 2, "n": 5000000000}
+        Path file = lake.run("a.json", """
+                [{"id": 1, "n": 5000000000}, {"id": 1, "n": 7}, {"id": 2, "n": 5000000000}]
                 """);
         repair(rejects -> rejects.replaceFirst("(?s)(.*)5000000000,,", "$15000000000,dismiss,"));
         lake.feed(fields.replace("TYPE", "long")).call("replay").exits(0);

@@ -4,7 +4,9 @@ import dev.sluice.core.feed.Feed;
 import dev.sluice.core.schema.Field;
 import dev.sluice.engine.fault.BadFeedException;
 import dev.sluice.engine.lake.Dataset;
+import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.rebuild.Provenances;
+import dev.sluice.engine.receipt.FeedRecords;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.resolve.CompiledFeed;
 import dev.sluice.engine.schema.RecordedColumns;
@@ -41,6 +43,26 @@ final class HiddenValues {
                         .allMatch(name -> partitions.contains(name) || kept.contains(List.of(table.getKey(), name))));
         return receipt ->
                 dropsAreRecorded ? Provenances.masksMore(receipt, compiled) : Provenances.hidesMore(receipt, compiled);
+    }
+
+    /**
+     * Whether a source keeps values that its feed has since masked or dropped. A run leaves other sources as they are, so only a
+     * replay removes them.
+     */
+    static boolean areKept(Lake lake, Feed feed, Keyspace source) throws IOException {
+        if (!feed.spec().hidesValues()) {
+            return false;
+        }
+        Receipt receipt =
+                new FeedRecords(lake.store(), feed.name()).receipt(source).orElse(null);
+        // A replay rebuilds a result of format 1 only if it may hold such values, which its receipt does not say.
+        return receipt != null
+                && receipt.provenance() != null
+                && lake.extractor()
+                        .resolver()
+                        .withoutInference(feed)
+                        .filter(today -> !today.covers(receipt) && Provenances.hidesMore(receipt, today.feed()))
+                        .isPresent();
     }
 
     /** The feed file that last ran may be out of reach, and then only what the lake has can count. */

@@ -165,12 +165,12 @@ public final class Lake {
      * by any process, and keeps a roll-up for that in the lake. Without the right to write there, the answer is the same.
      */
     public LakeStatus status() throws IOException {
-        return new StatusReader(store(), formats().schemas(), Instant.now()).all();
+        return new StatusReader(this, Instant.now()).all();
     }
 
     /** Like {@link #status()}, for one feed. */
     public LakeStatus status(FeedRef feed) throws IOException {
-        return new StatusReader(store(), formats().schemas(), Instant.now())
+        return new StatusReader(this, Instant.now())
                 .of(feed.loader().byNameOrFile(store()).given(null, store()));
     }
 

@@ -33,6 +33,7 @@ record StatusProblems(Store lake, String feed, FeedSummaries summaries, StatusCo
             @Nullable String broken,
             Timeline timeline,
             @Nullable RebuildRecord rebuild,
+            boolean keepsHiddenValues,
             List<LakeStatus.RejectGroup> rejects,
             List<LakeStatus.DriftGroup> drift)
             throws IOException {
@@ -44,6 +45,13 @@ record StatusProblems(Store lake, String feed, FeedSummaries summaries, StatusCo
         problems.addAll(each(Summary.State.UNREADABLE, Kind.UNREADABLE, this::unreadable));
         timeline.schedule().filter(Schedule::isLate).ifPresent(schedule -> problems.add(late(timeline, schedule)));
         problems.addAll(unfinished(rebuild));
+        if (keepsHiddenValues && rebuild == null) {
+            problems.add(new Problem(
+                    Kind.UNFINISHED,
+                    null,
+                    "Earlier results still have values that the feed now masks or drops.",
+                    List.of(commands.step("Rebuild them without those", "replay"))));
+        }
         SourceProblems sources = new SourceProblems(lake, commands);
         problems.addAll(each(Summary.State.FAILED, Kind.FAILED, sources::failed));
         problems.addAll(each(Summary.State.HELD, Kind.HELD, sources::held));

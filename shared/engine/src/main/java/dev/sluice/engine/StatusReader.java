@@ -10,6 +10,7 @@ import dev.sluice.engine.feeds.FeedListing;
 import dev.sluice.engine.feeds.Feeds;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.rebuild.RebuildRecord;
+import dev.sluice.engine.receipt.RunKind;
 import dev.sluice.engine.schema.PublishedFeeds;
 import dev.sluice.engine.status.FeedSummaries;
 import dev.sluice.engine.status.ListedRecord;
@@ -18,7 +19,6 @@ import dev.sluice.engine.status.Schedule;
 import dev.sluice.engine.status.Summary;
 import dev.sluice.engine.versions.FeedInUse;
 import dev.sluice.engine.versions.GivenFeed;
-import dev.sluice.formats.xsd.XsdCache;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,13 +36,13 @@ import org.jspecify.annotations.Nullable;
 final class StatusReader {
     private final Store lake;
     private final FeedListing listing;
-    private final XsdCache schemas;
+    private final Lake owner;
     private final Instant now;
     private final Set<String> notes = new LinkedHashSet<>();
 
-    StatusReader(Store lake, XsdCache schemas, Instant now) throws IOException {
-        this.schemas = schemas;
-        this.lake = lake;
+    StatusReader(Lake owner, Instant now) throws IOException {
+        this.owner = owner;
+        this.lake = owner.store();
         this.listing = new Feeds(lake).list();
         this.now = now;
     }
@@ -97,7 +97,7 @@ final class StatusReader {
         Feed own = stored.orElse(Feed.unconfigured(name));
         FeedInUse inUse = file != null
                 ? new FeedInUse(file.options(), ExpectSpec.of(file.amended().spec()))
-                : FeedInUse.of(lake, own, schemas);
+                : FeedInUse.of(lake, own, owner.formats().schemas());
         Timeline timeline = new Timeline(summaries.all(), inUse.expect(), now);
         StatusProblems problems = new StatusProblems(
                 lake,
@@ -125,11 +125,43 @@ final class StatusReader {
                         .map(Instant::toString)
                         .orElse(null),
                 timeline.zone().getId(),
-                problems.find(broken, timeline, rebuild.orElse(null), rejects, drift),
+                problems.find(
+                        broken,
+                        timeline,
+                        rebuild.orElse(null),
+                        keepsHiddenValues(file, own, inUse, summaries),
+                        rejects,
+                        drift),
                 rejects,
                 drift,
                 SchemaHistory.of(lake, listing.files(), own, summaries),
                 timeline.days());
+    }
+
+    /** Judges by the source that arrived first, since each receipt would cost a request. */
+    private boolean keepsHiddenValues(@Nullable GivenFeed file, Feed own, FeedInUse inUse, FeedSummaries summaries)
+            throws IOException {
+        Optional<FeedSummaries.Entry> oldest = summaries.all().stream()
+                .filter(entry -> entry.summary().state() == Summary.State.PUBLISHED
+                        && entry.summary().kind() == RunKind.EXTRACT
+                        && entry.summary().rows() > 0)
+                .min(Comparator.comparingLong(FeedSummaries.Entry::arrivedAt));
+        try {
+            Feed feed = file != null
+                    ? file.amended()
+                    : inUse.options().isEmpty()
+                            ? own
+                            : FeedRef.named(own.name())
+                                    .loader()
+                                    .byNameOrFile(lake)
+                                    .inUse(lake, owner.formats())
+                                    .amended();
+            return oldest.isPresent()
+                    && HiddenValues.areKept(owner, feed, oldest.get().record().keys());
+        } catch (BadFeedException e) {
+            // The feed is broken, or is a file that is out of reach. Its runs say so.
+            return false;
+        }
     }
 
     /** A folder's name has lost the characters that a key should not have, so the feed's own is looked up. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What someone did about one rejected row. The lake stores it, so components are JSON keys.
  *
  * @param version the source's version that it was made for
+ * @param content the hash of that version's bytes, which a receipt of format 1 may lack
  * @param member the file's address, as {@code _source} has it
  * @param found the row's bad values. The first tells the row from others on its line
  * @param hashes its {@link RowHashes}, for when that value is hidden
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Repair(
         String version,
+        @Nullable String content,
         String table,
         String member,
         long line,
@@ -57,7 +59,7 @@ public record Repair(
     }
 
     Repair with(String newVersion, String newTable, State newState) {
-        return new Repair(newVersion, newTable, member, line, action, found, hashes, values, by, at, newState);
+        return new Repair(newVersion, content, newTable, member, line, action, found, hashes, values, by, at, newState);
     }
 
     Repair with(State newState) {
@@ -65,6 +67,6 @@ public record Repair(
     }
 
     Repair with(List<BadValue> newFound, Map<String, String> newHashes, List<NewValue> newValues) {
-        return new Repair(version, table, member, line, action, newFound, newHashes, newValues, by, at, state);
+        return new Repair(version, content, table, member, line, action, newFound, newHashes, newValues, by, at, state);
     }
 }

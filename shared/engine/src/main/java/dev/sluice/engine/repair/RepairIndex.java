@@ -34,8 +34,12 @@ final class RepairIndex {
     /** @param cells gives the row's values by the index of their column */
     List<Repair> find(String member, long number, IntFunction<List<String>> cells) {
         Line line = new Line(member, number);
+        Set<Set<Integer>> compared = comparedColumns.get(line);
+        if (compared == null) {
+            return List.of();
+        }
         List<Repair> found = new ArrayList<>();
-        for (Set<Integer> columns : comparedColumns.getOrDefault(line, Set.of())) {
+        for (Set<Integer> columns : compared) {
             Map<Integer, String> hashes = new HashMap<>();
             columns.forEach(column -> hashes.put(column, RowHashes.of(table, column, cells.apply(column))));
             found.addAll(repairs.getOrDefault(new Key(line, hashes), List.of()));

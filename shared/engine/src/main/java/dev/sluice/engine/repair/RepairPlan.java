@@ -5,6 +5,7 @@ import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.rebuild.CellTexts;
 import dev.sluice.engine.rebuild.RejectedRow;
 import dev.sluice.engine.rebuild.TableRejects;
+import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.formats.csv.SpreadsheetText;
 import java.io.IOException;
 import java.time.Instant;
@@ -16,7 +17,7 @@ import java.util.Map;
 
 /** What one source's edits come to: repairs that have been tried and will fit, and a reason for each edit that will not. */
 public final class RepairPlan {
-    private final String version;
+    private final Receipt receipt;
     private final String by;
     private final String at = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     private final boolean hidesValues;
@@ -25,8 +26,8 @@ public final class RepairPlan {
     private long unedited;
     private long repeated;
 
-    RepairPlan(String version, String by, boolean hidesValues) {
-        this.version = version;
+    RepairPlan(Receipt receipt, String by, boolean hidesValues) {
+        this.receipt = receipt;
         this.by = by;
         this.hidesValues = hidesValues;
     }
@@ -166,7 +167,8 @@ public final class RepairPlan {
 
     private Repair repair(OpenReject reject, Repair.Action action, List<Repair.NewValue> values) {
         return new Repair(
-                version,
+                receipt.version(),
+                receipt.content() == null ? null : receipt.content().hash(),
                 reject.table().plan().name(),
                 reject.row().member(),
                 reject.row().line(),

@@ -24,8 +24,7 @@ public final class SourceEdits {
 
     /** Works out what the edits would do to what is published now. Nothing is written. */
     public RepairPlan plan(Store lake, CompiledFeed feed, Receipt receipt, String by) throws IOException {
-        RepairPlan plan =
-                new RepairPlan(receipt.version(), by, feed.feed().spec().hidesValues());
+        RepairPlan plan = new RepairPlan(receipt, by, feed.feed().spec().hidesValues());
         String version = ExportId.ofVersion(receipt.version());
         Map<String, List<EditedExport.Edit>> byPlace = new LinkedHashMap<>();
         for (EditedExport.Edit edit : edits) {

@@ -3,9 +3,11 @@ package dev.sluice.engine.repair;
 import dev.sluice.core.convert.Counters;
 import dev.sluice.core.convert.Decision;
 import dev.sluice.core.convert.RowLayout;
+import dev.sluice.core.input.Source;
 import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
+import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.Phrases;
 import dev.sluice.engine.lake.Keyspace;
@@ -22,9 +24,11 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -50,31 +54,74 @@ public final class SourceRepairs {
     private Map<String, Long> appended = Map.of();
     private String logKey = "";
 
+    /** The repairs for converting a receipt's own results, with any new ones. */
+    public static SourceRepairs ofResults(
+            Store lake, Keyspace keys, CompiledFeed feed, Receipt earlier, List<Repair> added) throws IOException {
+        return new SourceRepairs(
+                lake, keys, feed, earlier, earlier.version(), RepairLog.of(lake, earlier), repair -> false, added);
+    }
+
+    /**
+     * The repairs for reading a source. Those that were made for the same bytes count, whatever their version was called.
+     *
+     * @param sameContent whether the source is known to have the content of the earlier receipt
+     * @param added new repairs for that content
+     */
+    public static SourceRepairs ofSource(
+            Store lake,
+            Keyspace keys,
+            CompiledFeed feed,
+            Receipt earlier,
+            Source source,
+            boolean sameContent,
+            List<Repair> added)
+            throws IOException {
+        RepairLog stored = RepairLog.of(lake, earlier);
+        Set<String> sameVersions = new HashSet<>(sameContent ? Set.of(earlier.version()) : Set.of());
+        Set<String> judged = new HashSet<>(sameVersions);
+        judged.add(source.version());
+        for (Repair repair : stored.repairs()) {
+            if (judged.add(repair.version())
+                    && repair.content() != null
+                    && ContentDigest.isHashOf(repair.content(), source)) {
+                sameVersions.add(repair.version());
+            }
+        }
+        return new SourceRepairs(
+                lake,
+                keys,
+                feed,
+                earlier,
+                source.version(),
+                stored,
+                repair -> sameVersions.contains(repair.version()),
+                added);
+    }
+
     /**
      * @param version the version that is being committed
-     * @param sameContent whether that has the content of the earlier receipt, whatever the two are called
-     * @param added new repairs for that version
+     * @param madeForIt the stored repairs that were made for its content under another name
      */
-    public SourceRepairs(
+    private SourceRepairs(
             Store lake,
             Keyspace keys,
             CompiledFeed feed,
             Receipt earlier,
             String version,
-            boolean sameContent,
-            List<Repair> added)
-            throws IOException {
+            RepairLog stored,
+            Predicate<Repair> madeForIt,
+            List<Repair> added) {
         this.lake = lake;
         this.keys = keys;
         this.feed = feed;
         this.earlier = earlier;
         this.version = version;
         this.added = added;
-        stored = RepairLog.of(lake, earlier);
+        this.stored = stored;
         Map<String, TableRejects> redacting =
                 Provenances.hidesMore(earlier, feed) ? RejectBuffer.tablesOf(feed, earlier) : null;
         for (Repair old : stored.repairs()) {
-            String madeFor = sameContent && old.version().equals(earlier.version()) ? version : old.version();
+            String madeFor = madeForIt.test(old) ? version : old.version();
             String table = Provenances.todaysName(earlier, old.table(), feed).orElse(old.table());
             Repair repair = old.with(madeFor, table, old.state());
             repairs.add(redacting == null ? repair : RepairRedaction.of(repair, redacting.get(table)));
@@ -203,7 +250,7 @@ public final class SourceRepairs {
     public static void redact(Store lake, Keyspace keys, CompiledFeed feed, Receipt receipt) throws IOException {
         RepairSummary summary = receipt.repairs();
         if (summary != null && Provenances.hidesMore(receipt, feed)) {
-            SourceRepairs redacted = new SourceRepairs(lake, keys, feed, receipt, receipt.version(), true, List.of());
+            SourceRepairs redacted = ofResults(lake, keys, feed, receipt, List.of());
             VersionedJson.write(lake, summary.log(), new RepairLog(redacted.repairs), Store.ANY);
         }
     }

@@ -28,6 +28,7 @@ import dev.sluice.engine.write.StagedResult;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -78,12 +79,12 @@ public abstract class ExtractTask implements PublishTask {
     }
 
     /** The file to convert. */
-    protected final Source toRead(SourceTransaction transaction) {
+    protected final Source toRead(SourceTransaction transaction) throws IOException {
         OrderedDelivery delivery = ordered(transaction.receipt().orElse(null));
         return delivery == null ? routed.source() : delivery.source();
     }
 
-    private @Nullable OrderedDelivery ordered(@Nullable Receipt earlier) {
+    private @Nullable OrderedDelivery ordered(@Nullable Receipt earlier) throws IOException {
         if (ordered == null && resolved.feed().feed().spec().ordersFiles()) {
             ordered = new OrderedDelivery(extractor, lookup, resolved.feed(), routed, earlier);
         }
@@ -226,12 +227,12 @@ public abstract class ExtractTask implements PublishTask {
             throws IOException {
         Receipt earlier = transaction.receipt().orElse(null);
         if (earlier != null && (earlier.repairs() != null || !newRepairs().isEmpty())) {
-            repairs = new SourceRepairs(
+            repairs = SourceRepairs.ofSource(
                     extractor.lake(),
                     routed.keys(),
                     resolved.feed(),
                     earlier,
-                    routed.version(),
+                    routed.source(),
                     sameVersion(transaction) != null,
                     newRepairs());
         }
@@ -248,7 +249,7 @@ public abstract class ExtractTask implements PublishTask {
             growth.inference().refuseGuess();
             return Optional.of(new PreparedCommit(
                     StagedResult.empty(dataset()),
-                    null,
+                    Objects.requireNonNull(ordered).knownContent(),
                     () -> extractor.resolver().confirm(lookup.get(), resolved, false)));
         }
         Optional<Converted> converted = convert(transaction, attempt);

@@ -156,7 +156,7 @@ final class FromResultsTask implements PublishTask {
         CompiledFeed feed = resolved.feed();
         RowProducer rows = new ResultConverter(lake, feed, earlier);
         if (earlier.repairs() != null || !added.isEmpty()) {
-            repairs = new SourceRepairs(lake, keys, feed, earlier, earlier.version(), true, added);
+            repairs = SourceRepairs.ofResults(lake, keys, feed, earlier, added);
             rows = repairs.applying(
                     screen -> new ResultConverter(lake, feed, earlier, screen), true, earlier.modifiedAt());
         }

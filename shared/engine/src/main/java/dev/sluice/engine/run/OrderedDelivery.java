@@ -4,7 +4,9 @@ import dev.sluice.core.feed.RoutingSpec;
 import dev.sluice.core.input.DatedSource;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.store.ConflictException;
+import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.feeds.FeedLookup;
+import dev.sluice.engine.rebuild.Provenances;
 import dev.sluice.engine.receipt.FileOrder;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.resolve.CompiledFeed;
@@ -12,6 +14,7 @@ import dev.sluice.engine.snapshot.SnapshotDelivery;
 import dev.sluice.engine.write.CommitAttempt;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a feed with snapshots or a key adds to an {@link ExtractTask}: the file's place among the others, and its effect. */
@@ -21,29 +24,45 @@ final class OrderedDelivery {
     private final CompiledFeed feed;
     private final Source source;
     private final FileOrder order;
+    private final @Nullable ContentDigest knownContent;
     private final @Nullable SnapshotDelivery snapshot;
     private SnapshotDelivery.Rivals rivals = new SnapshotDelivery.Rivals(null, null);
 
     /** @param earlier the source's receipt before this run */
     OrderedDelivery(
-            Extractor extractor, FeedLookup lookup, CompiledFeed feed, RoutedSource routed, @Nullable Receipt earlier) {
+            Extractor extractor, FeedLookup lookup, CompiledFeed feed, RoutedSource routed, @Nullable Receipt earlier)
+            throws IOException {
         this.extractor = extractor;
         this.lookup = lookup;
         this.feed = feed;
         RoutingSpec routing = feed.feed().spec().routing();
-        source = new DatedSource(routed.source(), modifiedAt(routed, earlier));
+        boolean same = earlier != null && earlier.order() != null && hasContentOf(routed, earlier);
+        knownContent = same ? Provenances.content(Objects.requireNonNull(earlier), feed) : null;
+        source = new DatedSource(routed.source(), modifiedAt(routed, earlier, same));
         order = FileOrder.of(routing, source.address(), feed.captures(source), source.modifiedAt());
         snapshot = routing.takesSnapshots() ? new SnapshotDelivery(extractor.lake(), routed.keys(), order) : null;
     }
 
-    /** A version keeps the time at which it first came, so redelivery changes no order. A correction is never older. */
-    private static Instant modifiedAt(RoutedSource routed, @Nullable Receipt earlier) {
+    private static boolean hasContentOf(RoutedSource routed, Receipt earlier) throws IOException {
+        ContentDigest content = earlier.content();
+        return routed.appended()
+                || earlier.isOf(routed.source())
+                || content != null && ContentDigest.isHashOf(content.hash(), routed.source());
+    }
+
+    /** Content keeps the time at which it first came, so redelivery changes no order. A correction is never older. */
+    private static Instant modifiedAt(RoutedSource routed, @Nullable Receipt earlier, boolean sameContent) {
         Instant own = routed.source().modifiedAt();
         if (earlier == null || earlier.order() == null) {
             return own;
         }
-        boolean isNewer = !routed.appended() && !earlier.isOf(routed.source()) && own.isAfter(earlier.modifiedAt());
-        return isNewer ? own : earlier.modifiedAt();
+        return !sameContent && own.isAfter(earlier.modifiedAt()) ? own : earlier.modifiedAt();
+    }
+
+    /** The digest of these bytes, if they were read before. A late snapshot is not read, and must still be known when it comes again. */
+    @Nullable
+    ContentDigest knownContent() {
+        return knownContent;
     }
 
     /** The source, with the time by which it is ordered. */

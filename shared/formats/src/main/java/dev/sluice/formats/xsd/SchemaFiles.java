@@ -43,6 +43,10 @@ final class SchemaFiles implements XMLEntityResolver {
     private final Folder folder;
     private final String entry;
     private final Map<String, Optional<byte[]>> contents = new LinkedHashMap<>();
+
+    /** The schemas of each subfolder that was searched. */
+    private final Map<String, List<String>> listings = new LinkedHashMap<>();
+
     private final Set<String> missing = new LinkedHashSet<>();
 
     private final boolean searching;
@@ -89,12 +93,17 @@ final class SchemaFiles implements XMLEntityResolver {
     }
 
     /**
-     * Whether another folder has the same content for every file that was asked for, so that the loaded schema can be
+     * Whether another folder has the same content for every file and listing that was asked for, so that the loaded schema can be
      * reused.
      */
     boolean sameAs(Folder other, String otherEntry) throws IOException {
         if (!entry.equals(otherEntry)) {
             return false;
+        }
+        for (Map.Entry<String, List<String>> listing : listings.entrySet()) {
+            if (!listing.getValue().equals(other.schemasIn(listing.getKey()))) {
+                return false;
+            }
         }
         for (Map.Entry<String, Optional<byte[]>> file : contents.entrySet()) {
             if (!Arrays.equals(
@@ -141,8 +150,12 @@ final class SchemaFiles implements XMLEntityResolver {
     }
 
     private XMLInputSource search(String base, String namespace) throws IOException {
-        Set<String> paths = new LinkedHashSet<>(folder.schemasIn(subfolderOf(base)));
-        paths.addAll(folder.schemasIn(subfolderOf(normalized(entry))));
+        Set<String> paths = new LinkedHashSet<>();
+        for (String subfolder : List.of(subfolderOf(base), subfolderOf(normalized(entry)))) {
+            List<String> listing = folder.schemasIn(subfolder);
+            listings.put(subfolder, listing);
+            paths.addAll(listing);
+        }
         Map<String, SchemaHeader> found = new LinkedHashMap<>();
         for (String path : paths) {
             content(path)
