@@ -58,6 +58,10 @@ final class CellRow {
         return columns(test).findAny().isPresent();
     }
 
+    boolean hasNumberAfter(int column) {
+        return columns(CellKind.NUMBER::equals).anyMatch(other -> other > column);
+    }
+
     /** How many cells describe the row, as all but numbers and missing values do. */
     long texts() {
         return columns(kind -> kind == CellKind.TEXT || kind == CellKind.CODE || kind == CellKind.DATE)
@@ -87,6 +91,12 @@ final class CellRow {
 
     boolean isComment() {
         return raw.startsWith("#");
+    }
+
+    /** Whether a cell is a word that stands for a number: a usual one such as "absent", or one that recurs in its column. */
+    boolean hasWordForNumber(int column, Rows others) {
+        return cell(column).matches("absent|unknown|missing|pending|tbd")
+                || others.any(other -> other.cell(column).equals(cell(column)) && !other.repeats(this));
     }
 
     long lastLine() {

@@ -1,14 +1,12 @@
 package dev.sluice.formats.sniff;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Rule control-record: rows that start with a type such as H or T are no data, in a file that shows that it has such records. */
 final class ControlRecords {
-    /** The first characters of those types. */
-    static final String INITIALS = "HTFEhtfe09";
 
     private static final Predicate<String> CONTROL = Pattern.compile(
                     "(?i)H|HD|HDR|HEAD(ER)?|T|TR|TRL|TRLR|TRAILER|FTR|FOOTER|EOF|0+[01]|99+")
@@ -22,16 +20,18 @@ final class ControlRecords {
         return CONTROL.test(row.cell(0));
     }
 
-    /** What the first row of data starts with, if a table's first rows show control records; else null. */
-    static @Nullable String dataType(Rows rows, boolean headed) {
-        int first = rows.find(row -> !isMarked(row));
-        if (first == rows.size()) {
-            return null;
-        }
-        String type = rows.get(first).cell(0);
-        boolean details = DETAIL.test(type)
-                && rows.all(row -> isMarked(row) || row.cell(0).equals(type));
-        return details || (!headed && first == 1 && startWithHeaderRecord(rows)) ? type : null;
+    /** A quick test on a field's bytes, which is true at least where it is such a type. */
+    static boolean mayBeType(byte[] data, int from, int to) {
+        return data[from] == '0' ? data[to - 1] <= '1' : "HTFEhtfe9".indexOf(data[from]) >= 0;
+    }
+
+    /** Whether a table's first rows show control records. */
+    static boolean areIn(Rows rows, boolean headed) {
+        Set<String> types =
+                rows.where(row -> !isMarked(row)).tally(row -> row.cell(0)).keySet();
+        boolean details = types.size() == 1 && types.stream().allMatch(DETAIL);
+        return details
+                || (!headed && rows.size() > 1 && rows.find(row -> !isMarked(row)) == 1 && startWithHeaderRecord(rows));
     }
 
     /** H may also be a value, as for hydrogen or beside A for home and away, and 01 often is. */

@@ -72,9 +72,10 @@ final class DelimiterRule {
         int declared = CommentHeaderRule.declaredWidth(text);
         List<DialectTrial> tables = new ArrayList<>();
         double most = 0;
+        boolean clean = false;
         for (String delimiter : candidates(text)) {
-            // A file is split at spaces only if nothing else splits it cleanly.
-            if (isFree(written, delimiter) && (declared > 1 || most <= 0.75 || !delimiter.startsWith(" "))) {
+            // A file is split at spaces only if nothing else splits it cleanly or shows a header.
+            if (isFree(written, delimiter) && (declared > 1 || !clean || !delimiter.startsWith(" "))) {
                 DelimitedSpec dialect = delimiter.equals(SPACES)
                         ? written.with("delimiter", " ").with("skipSpaces", true)
                         : written.with("delimiter", delimiter);
@@ -84,6 +85,7 @@ final class DelimiterRule {
                 } else if (trial.isTable()) {
                     tables.add(trial);
                     most = Math.max(most, trial.regularity());
+                    clean |= !delimiter.startsWith(" ") && (most > 0.75 || trial.isHeaded());
                 }
             }
         }
@@ -102,9 +104,7 @@ final class DelimiterRule {
         List<String> delimiters = new ArrayList<>(CANDIDATES);
         delimiters.removeIf(delimiter -> !text.contains(delimiter));
         delimiters.addAll(List.of(" ", SPACES));
-        if (!text.contains("|") && !text.contains("~") && !text.contains("^")) {
-            return delimiters;
-        }
+
         Matcher group = Pattern.compile("(?!\\\\{2})[\\\\|~^]{2,3}").matcher(text);
         if (group.find()) {
             String mark = group.group();

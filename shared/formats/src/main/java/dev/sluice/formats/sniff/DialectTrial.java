@@ -84,6 +84,8 @@ record DialectTrial(DelimitedSpec dialect, Rows rows, int width, int start, doub
             default ->
                 fromTop
                         || isHeaded()
+                        || NameWords.fill(rows.get(start))
+                        || rows.get(start).raw.contains('"' + dialect.delimiter() + '"')
                         || (rows.share(row -> row.width > 1) >= 0.5 && !(commas && rows.all(DialectTrial::isOneValue)));
         };
     }
@@ -96,7 +98,7 @@ record DialectTrial(DelimitedSpec dialect, Rows rows, int width, int start, doub
         return rows.from(start).share(row -> row.width == width) >= 0.9;
     }
 
-    private boolean isHeaded() {
+    boolean isHeaded() {
         return IntStream.rangeClosed(Math.max(0, start - 1), start)
                 .anyMatch(at -> rows.get(at).width > 1 && RowFit.at(rows, at).isHeader());
     }

@@ -56,7 +56,8 @@ final class HeaderRule {
             draft.header = null;
             draft.data = draft.skipRows();
             draft.set("header", false);
-        } else if (open && !fit.mayBeHeader()) {
+        } else if (open
+                && (!fit.mayBeHeader() || (header.filled == 1 && header.width > 2 && !NameWords.fill(header)))) {
             throw header.fault(HEADER_OR_DATA + (header.width == 1 && !draft.head.isSheet() ? NO_DELIMITER : ""));
         }
     }
@@ -70,7 +71,6 @@ final class HeaderRule {
         }
         CellRow row = rows.get(at);
         CellRow next = rows.get(at + 1);
-
         Rows below = TableProfile.below(rows, at + 1).rows;
         boolean usual = 2 * NameWords.count(next) >= next.width && NameWords.count(next) > NameWords.count(row);
         boolean periods =
@@ -84,11 +84,11 @@ final class HeaderRule {
     private static int fullerHeader(Rows rows, int title) {
         int filled = rows.get(title).filled;
         int at = title + rows.from(title).find(row -> row.filled > filled);
-        if (at == rows.size() || !rows.get(title).source.isFlush() || 2 * filled > rows.get(at).filled) {
+        if (at == rows.size() || !rows.get(title).source.isFlush() || (filled > 1 && filled == rows.get(title).width)) {
             return -1;
         }
         Rows body = TableProfile.below(rows, at).rows;
-        boolean fuller = body.isEmpty() ? at == title + 1 : body.share(row -> row.filled > filled) >= 0.5;
+        boolean fuller = body.isEmpty() ? at == title + 1 : body.share(row -> row.filled > filled) > 0.5;
         return fuller && RowFit.at(rows, at).mayBeHeader() ? at : -1;
     }
 }

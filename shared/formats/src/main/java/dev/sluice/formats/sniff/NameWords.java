@@ -8,6 +8,7 @@ final class NameWords {
     static final Pattern DATE = Pattern.compile("(?i)(.*[ _])?(date|datum|fecha|timestamp)");
     static final Pattern NUMBER = Pattern.compile(
             "(?i)(.*[ _])?(amount|price|cost|balance|total|qty|quantity|count|age|betrag|preis|montant)");
+
     private static final Pattern TEXT = Pattern.compile("(?i)(name|(?<!\\p{L})(id|no|nr|key|code|iso|title|type|kind"
             + "|class|group|category|description|label|value|text|status|item|product|customer|company|department|first|user|role"
             + "|city|town|state|region|country|capital|location|address|author|genre|colou?r|brand|model|team|owner|language|english"
@@ -22,6 +23,13 @@ final class NameWords {
     /** Whether a row has such a word that is no word of the rows below. */
     static boolean areIn(CellRow row, Rows below) {
         return TEXT.matcher(row.raw).results().anyMatch(word -> !below.any(next -> next.raw.contains(word.group())));
+    }
+
+    /** Whether a row alone in its file is surely a header: it has such a word, names as programs write them, or many cells. */
+    static boolean suggestHeader(CellRow row) {
+        boolean programmed = row.raw.matches("(?s).*(_|\\p{Ll}\\p{Lu}).*") || (row.isSmall() && !isPhrase(row));
+        boolean usual = count(row) > 0 || TEXT.matcher(row.raw).find();
+        return usual || (row.isText() && programmed) || row.filled > 4;
     }
 
     /** How many of a row's cells are usual names. */

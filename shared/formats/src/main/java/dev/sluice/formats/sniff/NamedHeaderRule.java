@@ -59,7 +59,9 @@ final class NamedHeaderRule {
             long found = draft.names(row);
             boolean few = (expected == 0 && 2 * found >= row.filled) || (draft.first && found > 1);
             // A header in the midst of data is no header that has moved.
-            boolean amidData = at > draft.skipRows() && Sections.couldBeData(draft.rows.get(at - 1), row);
+            boolean amidData = at > draft.skipRows()
+                    && Sections.couldBeData(draft.rows.get(at - 1), row)
+                    && draft.rows.get(at - 1).filled <= row.width;
             if (found > best.names && (2 * found > columns || few) && !amidData) {
                 best = new Place(draft.delimiter(), at, found);
             }
@@ -79,7 +81,6 @@ final class NamedHeaderRule {
         }
         draft.headerAt(Math.min(place.row, draft.rows.size() - 1));
         // Programs switch between commas and semicolons when they switch decimal marks, so 1,234 is in doubt.
-
         if (Set.of(",;", ";,").contains(given + draft.delimiter()) && !keepsDecimalMark(draft)) {
             throw new BadDataException(
                     ErrorCode.FEED_MISMATCH,

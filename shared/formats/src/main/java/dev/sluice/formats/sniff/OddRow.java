@@ -6,7 +6,7 @@ import java.util.Locale;
 /**
  * A row that differs from the ordinary rows of its table.
  *
- * @param column where its label is: a word for sums, else its first cell that is not blank
+ * @param column where its label is: a word for sums or statistics, else its first cell that is not blank
  */
 record OddRow(CellRow row, Kind kind, int column) {
     enum Kind {
@@ -14,6 +14,8 @@ record OddRow(CellRow row, Kind kind, int column) {
         LABEL,
         /** A complete row with such a word beside other text. The word may as well be a name or a category. */
         MARGIN,
+        /** Numbers with a label such as "Average" or "Closing balance". */
+        STATISTIC,
         /** Numbers, with at most one other cell, and a blank where all other rows have a value. */
         GAP,
         /** Near the end of the file: a row that may be a total under any name, or belong to a footer. */
@@ -24,7 +26,7 @@ record OddRow(CellRow row, Kind kind, int column) {
         HEADING,
         /** One cell of text, which could be a row whose other values are missing. */
         LONE_CELL,
-        /** Text above every column of numbers and dates. */
+        /** Names in the columns of numbers and dates. */
         HEADER,
         /** A record of a type such as H or T, among those of others such as D. */
         CONTROL,
@@ -38,16 +40,17 @@ record OddRow(CellRow row, Kind kind, int column) {
     }
 
     boolean hasLabel() {
-        return kind == Kind.LABEL || kind == Kind.MARGIN;
+        return kind == Kind.LABEL || kind == Kind.MARGIN || kind == Kind.STATISTIC;
     }
 
-    boolean hasSumWord() {
-        return hasLabel() && SumLabel.hasWord(label());
+    /** The word of its label, if it has one. */
+    SumLabel word() {
+        return hasLabel() ? SumLabel.of(label()) : SumLabel.NONE;
     }
 
     /** What it has in common with the rows that are data if it is. */
     String sort() {
-        return kind + (hasSumWord() ? label().toLowerCase(Locale.ROOT) : "");
+        return kind + (word() == SumLabel.NONE ? "" : label().toLowerCase(Locale.ROOT));
     }
 
     Verdict reject(String rule, String text, String problem) {

@@ -4,6 +4,7 @@ import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
 import dev.sluice.formats.sniff.OddRow.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
@@ -18,16 +19,23 @@ final class OddRowJudge {
     final SumRule sums;
 
     private final OddRowFinder finder;
+    private final OrdinaryRows table;
 
     /** Rows that are a footer unless data follows them. */
     private final List<OddRow> pending = new ArrayList<>();
 
     private final List<Verdict> settled = new ArrayList<>();
     private long lastDataLine;
+    /** Whether the last pending text is a lone cell that follows a sum. */
+    private boolean followsSum;
+    /** Whether lone cells are headings, since one has stood between a sum and more data. */
+    boolean hasHeadings;
 
-    OddRowJudge(LayoutDraft draft, OddRowFinder finder) {
+    OddRowJudge(LayoutDraft draft, OddRowFinder finder, boolean hasHeadings) {
         this.finder = finder;
-        sums = new SumRule(draft, finder);
+        this.hasHeadings = hasHeadings;
+        table = finder.table;
+        sums = new SumRule(draft, table);
     }
 
     /** Judges the rows of a file's head by their text. Those from {@code tail} on are near the end of the file. */
@@ -35,8 +43,8 @@ final class OddRowJudge {
         for (CellRow row : rows) {
             OddRow odd = finder.odd(row, row.source.start() >= tail);
             if (odd == null) {
-                sums.add(row);
                 dataEndsOn(row.lastLine());
+                sums.add(row);
             } else {
                 judge(odd);
             }
@@ -48,8 +56,8 @@ final class OddRowJudge {
     /** Takes in a run of ordinary rows that the reader has converted. */
     void add(RowTotals run) {
         if (run.rows() > 0) {
-            sums.add(run);
             dataEndsOn(run.lastLine());
+            sums.add(run);
         }
     }
 
@@ -59,21 +67,25 @@ final class OddRowJudge {
             case RULE -> settled.add(Verdict.skip(row.source, "rule", "a drawn line"));
             case TOTAL -> settled.add(Verdict.skip(row.source, "sum", "the total row of a table"));
             case CONTROL -> settled.add(odd.reject("control-record", "a header or trailer record", CONTROL));
-            case NOTE, HEADING, LONE_CELL -> pending.add(odd);
+            case NOTE, HEADING, LONE_CELL -> {
+                followsSum = odd.kind() == Kind.LONE_CELL && sums.isAfterSum();
+                pending.add(odd);
+            }
             case HEADER -> {
                 settle(false);
                 Verdict verdict = odd.reject("other-table", "the header of another table", HEADER);
                 settled.add(sums.totals.rows < 2 ? Verdict.data(row.source) : verdict);
             }
-            case LABEL, MARGIN, GAP, LAST -> judgeSum(odd);
+            case LABEL, MARGIN, STATISTIC, GAP, LAST -> judgeSum(odd);
         }
         if (pending.size() == MOST_PENDING) {
             settle(false);
         }
     }
 
-    /** A row that is no sum is data, unless it lacks values and may belong to a footer. */
+    /** A row that is no sum is data, unless it may belong to a footer, as one that lacks values or has a new statistic's label may. */
     private void judgeSum(OddRow odd) {
+        boolean doubtful = odd.kind() == Kind.STATISTIC && !sums.hasBeenValue(odd);
         Verdict verdict = sums.judge(odd);
         if (verdict.action() != Verdict.Action.WRITE) {
             // Rows with numbers that stand above a sum are among its parts.
@@ -81,7 +93,7 @@ final class OddRowJudge {
                 settle(false);
             }
             settled.add(verdict);
-        } else if (finder.isComplete(odd.row()) && !finder.isTrailer(odd.row())) {
+        } else if (!verdict.rule().isEmpty() || !(doubtful || table.mayBeFooter(odd.row()))) {
             dataEndsOn(odd.row().lastLine());
             settled.add(verdict);
         } else {
@@ -91,6 +103,7 @@ final class OddRowJudge {
 
     private void dataEndsOn(long line) {
         if (!pending.isEmpty()) {
+            hasHeadings |= followsSum;
             settle(false);
         }
         lastDataLine = line;
@@ -106,13 +119,15 @@ final class OddRowJudge {
 
     /** Judges the pending rows, which are the file's footer or else have data below them. */
     void settle(boolean footer) {
-        boolean notes = pending.stream().anyMatch(odd -> odd.kind() == Kind.NOTE);
+        List<Kind> kinds = pending.stream().map(OddRow::kind).toList();
         // Labels with values are properties, unless they are many or stand under names, as the rows of a table do.
         List<OddRow> pairs = pending.stream()
                 .filter(odd -> odd.kind() == Kind.HEADING && odd.row().filled > 1)
                 .toList();
         boolean listed = pairs.size() > MOST_PROPERTIES
                 || (pairs.size() > 1 && pairs.get(0).row().isText());
+        int statistics = Collections.frequency(kinds, Kind.STATISTIC);
+        boolean summary = statistics > 1 && 2 * statistics < sums.totals.rows;
         boolean apart = false;
         long above = lastDataLine;
         for (OddRow odd : pending) {
@@ -122,10 +137,14 @@ final class OddRowJudge {
             above = row.lastLine();
             if (odd.kind() == Kind.NOTE
                     ? (lastDataLine > 0 || footer) && (apart || isSureNote(row, footer))
-                    : footer && apart && !listed && (text || (notes && row.width == 1))) {
+                    : footer && apart && !listed && (text || (kinds.contains(Kind.NOTE) && row.width == 1))) {
                 settled.add(Verdict.skip(row.source, "note", "note"));
                 apart = true;
-            } else if (text || (footer && (apart || finder.isTrailer(row)))) {
+            } else if (footer && odd.kind() == Kind.STATISTIC && (summary || table.isEmptiest(row))) {
+                settled.add(odd.reject("doubtful-sum", "may be a sum", SumRule.STATISTIC));
+            } else if (text
+                    || (hasHeadings && odd.kind() == Kind.LONE_CELL)
+                    || (footer && (apart || table.isTrailer(row)))) {
                 settled.add(odd.reject("doubtful-note", "may be a note", NOTE));
             } else {
                 lastDataLine = above;
@@ -141,6 +160,6 @@ final class OddRowJudge {
         boolean marked = OddRowFinder.isMarked(row.cell(first));
         boolean sentence = Character.isUpperCase(row.cell(first).charAt(0)) && row.raw.matches(".*\\.\\W*");
         return (footer && (marked || sentence))
-                || (row.width == finder.width ? finder.table.kind(first).isValue() : marked);
+                || (row.width == table.width ? table.kind(first).isValue() : marked);
     }
 }

@@ -45,17 +45,26 @@ record RowFit(int alike, int unlike, int doubtful) {
         RowFit cells = of(row, table);
         // One row below is too little to outweigh as many values.
         int unlike = body.size() < 2 && cells.alike >= cells.unlike ? 0 : cells.unlike;
-        return new RowFit(cells.alike, unlike, cells.hasOnlyNames() && passesForData(row, table) ? 1 : cells.doubtful);
+        boolean mayBeData = cells.hasOnlyNames() && passesForData(row, table, rows.from(at + 1));
+        return new RowFit(cells.alike, mayBeData ? 0 : unlike, mayBeData ? 1 : cells.doubtful);
     }
 
     /** Whether each cell resembles its column, and neither usual names nor small letters speak for a header. */
-    private static boolean passesForData(CellRow row, TableProfile table) {
-        boolean resembles = !table.rows.isEmpty();
+    private static boolean passesForData(CellRow row, TableProfile table, Rows below) {
+        if (table.rows.isEmpty()) {
+            return !NameWords.suggestHeader(row);
+        }
+        boolean resembles = true;
         for (int i = 0; i < row.width && resembles; i++) {
             String cell = row.cell(i);
-            resembles = cell.isEmpty()
-                    ? i > 0
-                    : table.column(i).resembles(cell) && !table.column(i).excludes(cell);
+            ColumnProfile column = table.column(i);
+            if (cell.isEmpty()) {
+                resembles = i > 0;
+            } else if (column.kind().isMeasure()) {
+                resembles = row.hasWordForNumber(i, below);
+            } else {
+                resembles = column.resembles(cell) && !column.excludes(cell);
+            }
         }
         boolean small = table.rows.size() < 3 && row.isSmall();
         return resembles && (2 * row.filled <= row.width || !(small || NameWords.areIn(row, table.rows)));

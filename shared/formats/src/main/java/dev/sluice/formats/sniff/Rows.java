@@ -98,6 +98,21 @@ final class Rows extends AbstractList<CellRow> {
         return stream().map(row -> row.source).toList();
     }
 
+    /** The rows up to where other text follows a gap. In their second half, any gap or sum ends them. */
+    Rows withoutFooter() {
+        for (int at = 1; at < size(); at++) {
+            CellRow row = get(at);
+            CellRow above = get(at - 1);
+            boolean gap = row.source.start() > above.source.next();
+            if (2 * at > size()
+                    ? gap || SumLabel.column(above) >= 0
+                    : gap && row.filled != above.filled && row.isText()) {
+                return first(at);
+            }
+        }
+        return this;
+    }
+
     /** The width that accounts for the most fields, leaving aside a freak row. */
     int usualWidth() {
         return where(row -> row.width > 1).tally(row -> row.width).entrySet().stream()

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** The sum of each column so far, and where it stood at the last sum of each level: subtotal, total and so on. */
 final class RunningTotals {
     private static final int MOST_LEVELS = 8;
+    /** So many digits do not add up by chance. */
+    static final int MANY_DIGITS = 5;
 
     /** How many of a row's numbers add up. */
     enum Match {
@@ -21,13 +23,17 @@ final class RunningTotals {
         SOME,
         /** All nearly add up, or cannot be checked. */
         NEARLY,
-        /** One may add up by chance, but two hardly do: the others are then averages or the like. */
+        /** Two add up, or one of many digits, which is hardly chance: the others are then averages or the like. */
         SEVERAL,
         ALL
     }
 
-    /** How a row's numbers compare with the sums of the last {@code rows} rows, which start at a level's mark. */
-    record Check(Match match, int level, long rows) {}
+    /** How a row's numbers compare with the sums of the last {@code rows} rows, which start at a level's mark, and how many digits add up. */
+    record Check(Match match, int level, long rows, int digits) {
+        boolean isAtLeast(Match least) {
+            return match.compareTo(least) >= 0;
+        }
+    }
 
     private record Mark(long rows, Map<Integer, BigDecimal> sums) {}
 
@@ -45,49 +51,61 @@ final class RunningTotals {
 
     /** The best match of a row's numbers, by their columns, at any level. */
     Check check(Map<Integer, BigDecimal> numbers) {
-        Check best = new Check(Match.NONE, 0, 0);
-        for (int level = 0; level < marks.size(); level++) {
-            Mark mark = marks.get(level);
-            Match match = rows == mark.rows || numbers.isEmpty() ? Match.NONE : match(numbers, mark);
-            best = match.compareTo(best.match) > 0 ? new Check(match, level, rows - mark.rows) : best;
+        Check best = new Check(Match.NONE, 0, 0, 0);
+        for (int level = 0; level < marks.size() && !numbers.isEmpty(); level++) {
+            Check check = rows == marks.get(level).rows ? best : check(numbers, level);
+            best = best.isAtLeast(check.match) ? best : check;
         }
         return best;
     }
 
-    /** Whether a column's number is its mean so far, to the last digit. */
-    boolean isMean(Map.Entry<Integer, BigDecimal> number) {
-        double mean = sums.getOrDefault(number.getKey(), ZERO).doubleValue() / rows;
-        return Math.abs(mean - number.getValue().doubleValue())
-                < number.getValue().ulp().doubleValue();
+    /** Whether a number may be its column's mean at any level. Up to half of the rows may have had no value. */
+    boolean mayBeMean(Map.Entry<Integer, BigDecimal> number) {
+        double mean = number.getValue().doubleValue();
+        double rounding = 0.51 * number.getValue().ulp().doubleValue();
+        return isUnknown(number.getKey())
+                || marks.stream().anyMatch(mark -> {
+                    double sum = since(mark, number.getKey()).doubleValue();
+                    long count = Math.min(Math.round(sum / mean), rows - mark.rows);
+                    return count > 1 && 2 * count >= rows - mark.rows && Math.abs(sum / count - mean) < rounding;
+                });
     }
 
-    private Match match(Map<Integer, BigDecimal> numbers, Mark mark) {
+    private boolean isUnknown(int column) {
+        return known != null && !known.contains(column);
+    }
+
+    private BigDecimal since(Mark mark, int column) {
+        return sums.getOrDefault(column, ZERO).subtract(mark.sums.getOrDefault(column, ZERO));
+    }
+
+    private Check check(Map<Integer, BigDecimal> numbers, int level) {
+        Mark mark = marks.get(level);
+        int digits = 0;
         int counted = 0;
         int exact = 0;
         int near = 0;
         for (Map.Entry<Integer, BigDecimal> number : numbers.entrySet()) {
             int column = number.getKey();
             BigDecimal stated = number.getValue();
-            boolean unknown = known != null && !known.contains(column);
-            BigDecimal sum = unknown ? null : sums.get(column);
-            BigDecimal before = mark.sums.getOrDefault(column, ZERO);
-            double off = sum == null
-                    ? 0
-                    : Math.abs(sum.subtract(before).subtract(stated).doubleValue());
+            boolean unknown = isUnknown(column) || !sums.containsKey(column);
+            double off =
+                    unknown ? 0 : Math.abs(since(mark, column).subtract(stated).doubleValue());
             double size = stated.abs().doubleValue();
             // Each value may have been rounded for show, or added in floating point.
             double rounding = stated.scale() > 0 ? Math.sqrt(rows - mark.rows) * Math.pow(10, -stated.scale()) : 0;
             // A column of zeros adds up in any row.
-            if (size > 0 || off > 0 || unknown) {
+            if (size > 0 || off > 0 || isUnknown(column)) {
+                boolean addsUp = !unknown && off <= Math.min(rounding, size / 100) + size * 1e-14;
                 counted++;
-                exact += sum != null && off <= Math.min(rounding, size / 100) + size * 1e-14 ? 1 : 0;
+                exact += addsUp ? 1 : 0;
+                digits += addsUp ? stated.stripTrailingZeros().precision() : 0;
                 near += off <= size / 100 ? 1 : 0;
             }
         }
-        if (exact == counted) {
-            return Match.ALL;
-        }
-        return exact > 1 ? Match.SEVERAL : near == counted ? Match.NEARLY : near > 0 ? Match.SOME : Match.NONE;
+        Match partly = near == counted ? Match.NEARLY : near > 0 ? Match.SOME : Match.NONE;
+        Match match = exact == counted ? Match.ALL : exact > 1 || digits >= MANY_DIGITS ? Match.SEVERAL : partly;
+        return new Check(match, level, rows - mark.rows, digits);
     }
 
     /** Starts the sums of a level, and of those below it, afresh. The last mark always stays at the start of the file. */

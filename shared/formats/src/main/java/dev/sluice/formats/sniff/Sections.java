@@ -33,7 +33,10 @@ final class Sections {
         for (int at = from; at < rows.size(); at++) {
             if (!isDecoration(rows.get(at))) {
                 if (at > start && startsTable(rows, start, at, rows.get(at).filled > fullest)) {
-                    sections.add(new Section(start, at, count * fullest * fullest));
+                    // A list of properties above a wider table is its title, however long.
+                    boolean title = rows.get(at).filled > fullest
+                            && !isTable(rows.first(at).from(start).where(row -> row.filled > 1));
+                    sections.add(new Section(start, at, title ? 0 : count * fullest * fullest));
                     start = at;
                     count = fullest = 0;
                 }
@@ -60,6 +63,7 @@ final class Sections {
             return false;
         }
         RowFit fit = RowFit.at(rows, at);
+        boolean named = fit.isHeader() || (fit.hasOnlyNames() && NameWords.fill(row));
         Rows above = rows.first(at).from(start);
         if (row.filled < 2) {
             return gap
@@ -72,13 +76,13 @@ final class Sections {
         Predicate<CellRow> isTitle = title -> isDecoration(title)
                 || title.isComment()
                 || title.width == 1
-                || (gap || fit.isHeader()
+                || (gap || named
                         ? !couldBeData(title, row)
                         : title.filled == 1
                                 && title.cell(0).contains(" ")
                                 && !TableProfile.below(rows, at - 1).column(0).resembles(title.cell(0)));
         return (fuller && fit.mayBeHeader() && above.all(isTitle))
-                || (fit.hasOnlyNames() && (fit.isHeader() ? gap || resized : gap && resized));
+                || (fit.hasOnlyNames() && (named ? gap || resized : gap && resized));
     }
 
     /** Whether a row is blank, a comment or a drawn line. */

@@ -9,7 +9,6 @@ import dev.sluice.formats.flat.FileHead;
 import dev.sluice.formats.flat.FlatFormat;
 import dev.sluice.formats.flat.FlatLayout;
 import dev.sluice.formats.flat.HeaderNames;
-import dev.sluice.formats.flat.RowFilter;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -74,8 +73,7 @@ public final class Sniffer {
     }
 
     private static FlatLayout layout(LayoutDraft draft, boolean inferring) throws IOException {
-        RowFilter filter = OddRowFilter.of(draft, inferring);
-        int bytes = byteLength(draft);
+
         return new FlatLayout(
                 draft.dialect,
                 draft.rows.first(draft.data).sources(),
@@ -83,8 +81,8 @@ public final class Sniffer {
                 draft.width,
                 draft.verdicts,
                 draft.restRejected,
-                bytes,
-                filter,
+                byteLength(draft),
+                OddRowFilter.of(draft, inferring),
                 draft.decisions);
     }
 

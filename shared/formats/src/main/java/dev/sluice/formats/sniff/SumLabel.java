@@ -6,17 +6,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.core.vector.Swar;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
-import java.util.regex.Pattern;
 
-/** How surely a cell's words announce a sum. Only in a column of text does a label need such words. */
+/** How surely a cell's words announce a sum or a statistic. Only in a column of text does a label need such words. */
 enum SumLabel {
     NONE,
-    /** "Average", "Max", "Closing balance" and the like. */
+    /** "Max", "Median". */
     STATISTIC,
+    /** "Average". */
+    MEAN,
+    /** "Opening balance", which in some ledgers is an entry like any other. */
+    OPENING,
+    /** "Closing balance". */
+    CLOSING,
     /** It may as well be a name, such as "Total" or "All Saints". */
     AMBIGUOUS,
     /** "East Total", "Summe". */
@@ -29,17 +36,19 @@ enum SumLabel {
                             + " sous-total subtotaal sum suma soma summa summe gesamt insgesamt gesamtsumme zwischensumme ergebnis"
                             + " zusammen gesamtergebnis razem celkem toplam ukupno összesen yhteensä итого всего 合計 合计 总计 小計 小计 합계")
                     .split(" "));
-    private static final Pattern STATISTICS = Pattern.compile(
-            "(?iu)(average|avg|mean|median|mittel(wert)?|durchschnitt|moyenne|promedio|m[eé]dia"
-                    + "|min(imum)?|max(imum)?|st(d|andard)\\W*dev(iation)?"
-                    + "|(opening|closing|beginning|ending) balance|balance (brought|carried) forward|(anfangs|end)saldo)\\W*");
+    private static final Map<String, SumLabel> STATISTICS = new HashMap<>();
+    private static final int FIRST_COLUMNS = 5;
     private static final String DECORATION = " :*()";
     private static final int MOST_WORDS = 6;
 
-    /** A bit for the hash of each word's first and last four bytes. */
+    /** A bit for the hash of each word's first and last four bytes, and of each statistic's first four and length. */
     private static final BitSet ENDS = new BitSet();
 
     static {
+        define(STATISTIC, "min,max,minimum,maximum,median,stdev,stddev,std dev,std. dev.,standard deviation");
+        define(MEAN, "average,avg,avg.,mean,mittel,mittelwert,durchschnitt,moyenne,promedio,media,média");
+        define(OPENING, "opening balance,beginning balance,balance brought forward,anfangssaldo");
+        define(CLOSING, "closing balance,ending balance,balance carried forward,endsaldo");
         for (String word : WORDS) {
             String capitals = word.toUpperCase(Locale.ROOT);
             for (String spelling : List.of(word, capitals, capitals.charAt(0) + word.substring(1))) {
@@ -50,33 +59,55 @@ enum SumLabel {
         }
     }
 
-    static SumLabel of(String cell) {
-        if (!hasWord(cell)) {
-            return STATISTICS.matcher(cell).matches() ? STATISTIC : NONE;
-        } else if (cell.matches("(?is)(grand|sub|sous|zwischen).*|.*:")) {
-            return CERTAIN;
+    private static void define(SumLabel kind, String labels) {
+        for (String label : labels.split(",")) {
+            byte[] bytes = label.getBytes(UTF_8);
+            STATISTICS.put(label, kind);
+            ENDS.set(hash(bytes, 0, bytes.length) + bytes.length);
         }
-        return cell.matches("(?i)(totale?|suma?|soma|all)\\b[^:]*|.* all") ? AMBIGUOUS : CLEAR;
     }
 
-    /** Whether a cell is short, and starts or ends with a word for sums. */
-    static boolean hasWord(String cell) {
+    /** A label is a statistic's name, or is short and starts or ends with a word for sums. */
+    static SumLabel of(String cell) {
         if (cell.isEmpty()
                 || (isDigit(cell.charAt(cell.length() - 1)) && cell.indexOf(' ') < 0 && cell.indexOf(':') < 0)) {
-            return false;
+            return NONE;
         }
-        List<Object> words = Collections.list(new StringTokenizer(cell.toLowerCase(Locale.ROOT), DECORATION));
-        return !words.isEmpty()
-                && words.size() <= MOST_WORDS
-                && (WORDS.contains(words.get(0)) || WORDS.contains(words.get(words.size() - 1)));
+        String small = cell.toLowerCase(Locale.ROOT);
+        List<Object> words = Collections.list(new StringTokenizer(small, DECORATION));
+        if (words.isEmpty() || words.size() > MOST_WORDS) {
+            return NONE;
+        } else if (!WORDS.contains(words.get(0)) && !WORDS.contains(words.get(words.size() - 1))) {
+            return STATISTICS.getOrDefault(small.replace(":", "").strip(), NONE);
+        } else if (small.matches("(?s)(grand|sub|sous|zwischen|total:).*|.*:")) {
+            return CERTAIN;
+        }
+        return small.matches("(totale?|suma?|soma|all)\\b[^:]*|.* all") ? AMBIGUOUS : CLEAR;
     }
 
-    /** A quick test on a field's bytes, which is true at least where it starts or ends with such a word. */
+    boolean isSum() {
+        return compareTo(AMBIGUOUS) >= 0;
+    }
+
+    /** The column of a row's label, which has numbers after it and stands among the first cells or beside a blank one; or -1. */
+    static int column(CellRow row) {
+        for (int column = 0; column < row.width - 1; column++) {
+            boolean placed = column < FIRST_COLUMNS
+                    || (row.filled < row.width && (row.isBlank(column - 1) || row.isBlank(column + 1)));
+            if (placed && of(row.cell(column)) != NONE) {
+                return row.hasNumberAfter(column) ? column : -1;
+            }
+        }
+        return -1;
+    }
+
+    /** A quick test on a field's bytes, which is true at least where it is a label. */
     static boolean mayBeIn(byte[] data, int from, int to) {
         boolean digits = (char) (data[from] - '0') < 10 && (char) (data[to - 1] - '0') < 10;
         return !digits
                 && to - from > 2
                 && (ENDS.get(hash(data, from, to))
+                        || ENDS.get(hash(data, from, to) + to - from)
                         || ENDS.get(hash(data, Math.max(from, to - Integer.BYTES), to))
                         || data[to - 1] == ':');
     }

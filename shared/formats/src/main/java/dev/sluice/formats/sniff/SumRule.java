@@ -15,19 +15,23 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Rules sum, doubtful-sum and category: whether a row adds up those above it, which it is given in order. */
 final class SumRule {
-    private static final int MOST_VALUES = 1000;
+    /** After so many labels have turned out to be values, the likes of them are no longer judged. */
+    private static final int MOST_VALUES = 200;
+
     private static final String CATEGORY = "a total that recurs like a category, so all such rows are data";
-    private static final String STATISTIC = "the row looks like a statistic of the other rows, or their balance";
+    static final String STATISTIC = "the row looks like a statistic of the other rows, or their balance";
     private static final String UNPROVEN =
             "the row looks like a sum, but not all of its numbers are sums of the rows above";
 
     final RunningTotals totals = new RunningTotals();
 
     private final LayoutDraft draft;
-    private final OddRowFinder finder;
+    private final OrdinaryRows table;
+
     /** The labels that have turned out to be values of their column. */
     private final Set<String> values = ConcurrentHashMap.newKeySet();
     /** Rows of data, which are added up only if a sum may follow. */
@@ -36,16 +40,37 @@ final class SumRule {
     private boolean sums;
     /** Whether a row above was rejected, so that its numbers are missing. */
     private boolean rejects;
+    /** Whether an opening balance was a row's name, as in a statement of cash flow. */
+    private boolean flows;
 
-    private long rowsAtLastSum;
+    private volatile int valueRows;
+    private long rowsAtLastSum = -1;
+    /** Found when a row first needs it, since most files have no such row. */
+    private char decimalMark;
 
-    SumRule(LayoutDraft draft, OddRowFinder finder) {
+    SumRule(LayoutDraft draft, OrdinaryRows table) {
         this.draft = draft;
-        this.finder = finder;
+        this.table = table;
+    }
+
+    /** What a row is by the label in some column. The more the row looks like data, the less other text it may have. */
+    static @Nullable Kind kind(CellRow row, int column, OrdinaryRows table) {
+        SumLabel word = SumLabel.of(row.cell(column));
+        boolean complete = table.isComplete(row);
+        if (row.width > table.width) {
+            return null;
+        } else if (!word.isSum()) {
+            boolean balance = word == SumLabel.OPENING || word == SumLabel.CLOSING;
+            boolean named = !table.labelled && (balance || row.texts() == 1);
+            return row.width == table.width && (named || table.kind(column).isValue()) ? Kind.STATISTIC : null;
+        } else if (complete) {
+            return row.texts() <= (word == SumLabel.AMBIGUOUS ? 1 : 2) ? Kind.LABEL : Kind.MARGIN;
+        }
+        return row.texts() <= 3 || !row.cell(column).contains(" ") ? Kind.LABEL : null;
     }
 
     void add(CellRow row) {
-        boolean whole = row.width <= finder.width && !row.source.broken();
+        boolean whole = row.width <= table.width && !row.source.broken();
         totals.rows++;
         rejects |= !whole;
         if (whole) {
@@ -61,27 +86,24 @@ final class SumRule {
     }
 
     Verdict judge(OddRow odd) {
-        unread.forEach(row -> totals.add(finder.numbers(row, 0)));
+        unread.forEach(row -> totals.add(numbers(row, 0)));
         unread.clear();
         Map<Integer, BigDecimal> numbers = amounts(odd);
         Check check = totals.check(numbers);
-        if (SumLabel.of(odd.label()) == SumLabel.STATISTIC && isStatistic(odd, numbers)) {
+        boolean statistic = odd.kind() == Kind.STATISTIC;
+        boolean sum = !isValue(odd) && (statistic ? isStatistic(odd, numbers) : isSum(odd, check));
+        if (!sum || ((statistic || odd.kind() == Kind.MARGIN) && isCategory(odd))) {
+            return keep(odd, sum);
+        }
+        rowsAtLastSum = totals.rows;
+        if (statistic) {
             return odd.reject("doubtful-sum", "may be a sum", STATISTIC);
         }
-        boolean sum = !isValue(odd) && evidence(odd, numbers, check).compareTo(needed(odd)) >= 0;
-        if (!sum || (odd.kind() == Kind.MARGIN && isCategory(odd))) {
-            if (odd.hasSumWord() && values.size() < MOST_VALUES) {
-                values.add(odd.sort());
-            }
-            add(odd.row());
-            return new Verdict(odd.row().source, Verdict.Action.WRITE, sum ? "category" : "", sum ? CATEGORY : "", "");
-        }
         totals.close(check.level());
-        rowsAtLastSum = totals.rows;
         boolean proven = odd.hasLabel() && check.match() == Match.ALL;
-        sums |= proven || odd.kind() == Kind.MARGIN;
+        sums |= odd.hasLabel() && check.isAtLeast(Match.SEVERAL);
         if (proven && odd.kind() == Kind.LABEL) {
-            List<String> names = HeaderNames.of(draft.headerCells(), finder.width);
+            List<String> names = HeaderNames.of(draft.headerCells(), table.width);
             String summed = numbers.keySet().stream().map(names::get).limit(5).collect(Collectors.joining(", "));
             // A row of hidden values may have been taken for the header.
             String text = draft.format.spec().hidesValues() ? "total" : "total of " + summed;
@@ -92,77 +114,105 @@ final class SumRule {
         return odd.reject("doubtful-sum", "may be a sum", problem);
     }
 
-    /** "Average" could be a rating. It is none if it is the mean, lacks values, stands among numbers or codes, or follows a sum. */
-    private boolean isStatistic(OddRow odd, Map<Integer, BigDecimal> numbers) {
-        boolean means = !numbers.isEmpty()
-                && !odd.label().matches("(?i)min|max")
-                && numbers.entrySet().stream().allMatch(totals::isMean);
-        boolean misplaced = finder.table.kind(odd.column()).isValue() || totals.rows == rowsAtLastSum;
-        return (totals.rows > 1 && (means || misplaced))
-                || (!numbers.isEmpty() && finder.isSparseStatistic(odd.row(), odd.column()));
+    /** Takes an odd row for data. A category is reported once. */
+    private Verdict keep(OddRow odd, boolean category) {
+        boolean reported = category && !hasBeenValue(odd);
+        if (odd.word() != SumLabel.NONE && valueRows < MOST_VALUES) {
+            values.add(odd.sort());
+            valueRows++;
+        }
+        flows |= odd.word() == SumLabel.OPENING && odd.column() == table.key;
+        add(odd.row());
+        return new Verdict(
+                odd.row().source, Verdict.Action.WRITE, reported ? "category" : "", reported ? CATEGORY : "", "");
     }
 
-    /** Whether a row's label has been a value, or is one of very many such, so that the row is data whatever its numbers. Thread-safe. */
+    /** Whether no row of data has come since the last sum. */
+    boolean isAfterSum() {
+        return totals.rows == rowsAtLastSum;
+    }
+
+    /** "Average" could be a rating, and "Max" a name. Neither is if it stands among numbers or codes, or follows a sum. */
+    private boolean isStatistic(OddRow odd, Map<Integer, BigDecimal> numbers) {
+        boolean fits = switch (odd.word()) {
+            case MEAN -> !hasBeenValue(odd) && numbers.entrySet().stream().allMatch(totals::mayBeMean);
+            case OPENING -> table.isEmptiest(odd.row());
+            case CLOSING -> !flows;
+            default -> false;
+        };
+        return fits || isAfterSum() || table.kind(odd.column()).isValue();
+    }
+
+    boolean hasBeenValue(OddRow odd) {
+        return values.contains(odd.sort());
+    }
+
+    /** Whether labels have been values so often that a row with such a label is data, whatever its numbers. Thread-safe. */
     boolean isValue(OddRow odd) {
         boolean phrase = odd.kind() == Kind.MARGIN && odd.label().contains(" ");
-        return values.contains(odd.sort()) || (phrase && values.size() >= MOST_VALUES);
+        return valueRows >= MOST_VALUES && (phrase || hasBeenValue(odd));
     }
 
-    /** What a match is worth. Zeros and single rows add up by chance, and so do a few small numbers in a row that looks like data. */
-    private static Match evidence(OddRow odd, Map<Integer, BigDecimal> numbers, Check check) {
-        int digits = 0;
-        for (BigDecimal number : numbers.values()) {
-            digits = Math.max(
-                    digits,
-                    number.signum() == 0 ? 0 : number.stripTrailingZeros().precision());
+    /** Zeros and single rows add up by chance, and so do a few small numbers in a row that looks like data. */
+    private boolean isSum(OddRow odd, Check check) {
+        boolean several = check.rows() > 1 && check.isAtLeast(Match.SEVERAL);
+        boolean sure = several && check.digits() >= RunningTotals.MANY_DIGITS;
+        if (hasBeenValue(odd)) {
+            return sure;
         }
-        boolean chance = odd.kind() == Kind.LAST
-                ? check.rows() < 3 || digits == 0 || digits + (check.match() == Match.ALL ? numbers.size() : 0) < 4
-                : check.rows() < 2 || (digits == 0 && odd.kind() != Kind.LABEL);
-        return chance && check.match() != Match.NONE ? Match.SOME : check.match();
+        return switch (odd.kind()) {
+            case LABEL -> isLabelledSum(odd, check);
+            case MARGIN -> sums ? check.match() != Match.NONE : check.rows() > 1 && check.digits() > (several ? 0 : 1);
+            case GAP -> several && check.digits() > 0;
+            default -> check.rows() > 2 && (sure || (check.match() == Match.ALL && check.digits() > 2));
+        };
     }
 
-    /** The more a row looks like data, the better it must add up to be taken for a sum. */
-    private Match needed(OddRow odd) {
+    /** The more a labelled row looks like data, the better it must add up to be taken for a sum. */
+    private boolean isLabelledSum(OddRow odd, Check check) {
         CellRow row = odd.row();
-        SumLabel label = SumLabel.of(odd.label());
-        if (odd.kind() != Kind.LABEL) {
-            // One number is enough in the last row of the first group, or once there has been a total.
-            String key = row.cell(finder.key);
-            Rows first = finder.table.rows.first(1);
-            boolean grouped = odd.column() > finder.key
-                    && first.any(top -> top.cell(finder.key).equals(key));
-            return odd.kind() == Kind.MARGIN && (sums || grouped) ? Match.SOME : Match.SEVERAL;
-        }
-        boolean clear = label == SumLabel.CLEAR && !row.has(CellKind.DATE::equals);
-        boolean misplaced = finder.table.kind(odd.column()).isValue() && totals.rows > 0;
+        SumLabel word = odd.word();
+        boolean clear = word == SumLabel.CLEAR && !row.has(CellKind.DATE::equals);
+        boolean misplaced = table.kind(odd.column()).isValue() && totals.rows > 0;
         // A label that follows a row's own values may be a name, even if some value is missing.
-        boolean follows =
-                IntStream.range(0, odd.column()).filter(i -> !row.isBlank(i)).count() > 1;
-        if (!(finder.isComplete(row) || follows)
-                || label == SumLabel.CERTAIN
-                || (clear && sums)
-                || (odd.hasSumWord() && (misplaced || rejects))) {
-            return Match.NONE;
+        long before =
+                IntStream.range(0, odd.column()).filter(i -> !row.isBlank(i)).count();
+        boolean mayBeName = (table.isComplete(row) || before > 1) && word != SumLabel.CERTAIN;
+        if (!mayBeName || (clear && sums) || (word.isSum() && (misplaced || rejects))) {
+            return true;
         }
-        return clear || sums ? Match.SOME : Match.NEARLY;
+        return clear || sums ? check.match() != Match.NONE : check.rows() > 1 && check.isAtLeast(Match.NEARLY);
     }
 
     /** Whether a column's values all recur as often as a label does, as Female, Male and Total do in statistics. */
     private boolean isCategory(OddRow odd) {
-        Map<String, Integer> counts = draft.body().where(finder::isComplete).tally(row -> row.cell(odd.column()));
+        Map<String, Integer> counts = draft.body().where(table::isComplete).tally(row -> row.cell(odd.column()));
         int times = counts.getOrDefault(odd.label(), 0);
         return times > 2 && counts.values().stream().allMatch(count -> Math.abs(count - times) < 2);
     }
 
+    /** A row's numbers by their columns, from some column on. */
+    private Map<Integer, BigDecimal> numbers(CellRow row, int from) {
+        if (decimalMark == 0) {
+            decimalMark = draft.body().decimalMark(draft.delimiter().equals(";") ? ',' : '.');
+        }
+        Map<Integer, BigDecimal> numbers = new TreeMap<>();
+        for (int column = from; column < table.width; column++) {
+            if (table.kind(column) != CellKind.DATE && row.kind(column) == CellKind.NUMBER) {
+                numbers.computeIfAbsent(column, key -> CellKind.number(row.cell(key), decimalMark));
+                numbers.computeIfAbsent(column, key -> CellKind.number(row.cell(key), decimalMark == '.' ? ',' : '.'));
+            }
+        }
+        return numbers;
+    }
+
     /** The numbers after a row's label. Beside its amounts, a sum row may state a rate, a year or the number of rows. */
     private Map<Integer, BigDecimal> amounts(OddRow odd) {
-        Map<Integer, BigDecimal> numbers = finder.numbers(odd.row(), odd.hasLabel() ? odd.column() + 1 : 0);
+        Map<Integer, BigDecimal> numbers = numbers(odd.row(), odd.hasLabel() ? odd.column() + 1 : 0);
         Map<Integer, BigDecimal> amounts = new TreeMap<>(numbers);
         amounts.keySet().removeIf(column -> {
             String cell = odd.row().cell(column);
-            boolean year =
-                    CellKind.PERIOD.test(cell) && finder.table.column(column).all(CellKind.PERIOD);
+            boolean year = CellKind.PERIOD.test(cell) && table.column(column).all(CellKind.PERIOD);
             return year || cell.endsWith("%") || cell.equals("" + totals.rows);
         });
         return amounts.isEmpty() || totals.check(numbers).match() == Match.ALL ? numbers : amounts;

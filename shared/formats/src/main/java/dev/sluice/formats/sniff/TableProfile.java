@@ -1,13 +1,11 @@
 package dev.sluice.formats.sniff;
 
 import dev.sluice.formats.sniff.ColumnProfile.Fit;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** What the rows of a table look like. A column is studied when a rule first asks, on any thread. */
-final class TableProfile {
+sealed class TableProfile permits OrdinaryRows {
     static final int ROWS = 30;
 
     final Rows rows;
@@ -17,20 +15,10 @@ final class TableProfile {
         this.rows = rows;
     }
 
-    /** The table below a row: the next rows that hold anything, without repeats of it, up to where other text follows a gap. */
+    /** The table below a row: the next rows that hold anything, without repeats of it. */
     static TableProfile below(Rows rows, int at) {
-        List<CellRow> body = new ArrayList<>();
-        for (int i = at + 1; i < rows.size() && body.size() < ROWS; i++) {
-            CellRow row = rows.get(i);
-            if (row.hasContent() && !row.repeats(rows.get(at))) {
-                boolean afterGap = !body.isEmpty() && rows.get(i - 1).filled == 0;
-                if (afterGap && row.filled != body.get(body.size() - 1).filled && row.isText()) {
-                    break;
-                }
-                body.add(row);
-            }
-        }
-        return new TableProfile(new Rows(body));
+        Rows body = rows.from(at + 1).first(ROWS, row -> row.hasContent() && !row.repeats(rows.get(at)));
+        return new TableProfile(body.withoutFooter());
     }
 
     ColumnProfile column(int index) {

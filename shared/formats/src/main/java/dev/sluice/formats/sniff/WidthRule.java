@@ -5,9 +5,7 @@ import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.ErrorCode;
 import dev.sluice.formats.flat.SheetText;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -27,10 +25,7 @@ final class WidthRule {
             return;
         }
         Rows body = draft.body(ROWS);
-        Map<Integer, Integer> widths = body.tally(row -> row.width);
-        int usual = widths.keySet().stream()
-                .max(Comparator.<Integer, Integer>comparing(widths::get).thenComparing(width -> width))
-                .orElse(0);
+        int usual = body.isEmpty() ? 0 : body.usualWidth();
         List<String> cells = new ArrayList<>(draft.headerCells());
         if (draft.header != null && draft.format.bindsByName() && hasRowNames(draft, draft.header)) {
             cells.add(0, "");
@@ -44,7 +39,7 @@ final class WidthRule {
                 && usual > 0
                 && usual < header.width
                 && header.source.isBlankFrom(usual)
-                && !widths.containsKey(header.width);
+                && !body.any(row -> row.width == header.width);
         int named = header == null || headerTrails ? usual : withTrailing(draft, body, header.width, usual);
         int declared = draft.format.declaredWidth();
         boolean placed = draft.given.longRows() == null
@@ -71,7 +66,7 @@ final class WidthRule {
                 draft.report("doubled-line-ends", "every second line is blank, so those are no rows");
             }
         } else if (draft.width > 1 && draft.first && draft.inferred && draft.given.shortRows() == null) {
-            Rows body = draft.body();
+            Rows body = draft.body().withoutFooter();
             Rows shorter = body.where(row -> row.width < draft.width && row.width > 1);
             TableProfile table = new TableProfile(body);
             // A row whose last value would suit the last column could as well lack a field in the middle.

@@ -35,6 +35,35 @@ class BelowTheHeadTest {
         assertThat(receipt.decisions()).anyMatch(decision -> decision.rule().equals("other-table"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"fund,units,", "fund,units,since"})
+    void soAreThoseOfATableThatIsPaddedToTheSameWidth(String header) throws IOException {
+        ConversionHarness lake = new ConversionHarness(folder);
+        lake.run("{}", "a.csv", FIRST + ",,\n" + header + "\n" + "F1,10.5,\n".repeat(900));
+        assertThat(lake.query("select count(*), sum(visits) from {feed}")).containsExactly("2000|4000");
+        assertThat(lake.query("select count(*) from {!feed}")).containsExactly("901");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {4096, 1 << 20})
+    void datedBalancesAndTotalsAreRejectedThoughAPayeeIsNamedTotal(int pieceBytes) throws IOException {
+        ConversionHarness lake =
+                new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(pieceBytes));
+        String month = "2025-03-01,Total,50.01,7\n" + "2025-03-14,Shop,2.50,7\n".repeat(900)
+                + "2025-03-31,Total,2300.01,7\n2025-03-31,Closing balance,82.90,7\n";
+        lake.run("{}", "a.csv", "day,payee,paid,balance\n" + month + month);
+        assertThat(lake.query("select count(*), sum(paid) from {feed}")).containsExactly("1802|4600.02");
+        assertThat(lake.query("select _line from {!feed}")).containsExactly("903", "904", "1806", "1807");
+    }
+
+    @Test
+    void aLoneCellAfterASubtotalIsAHeading() throws IOException {
+        ConversionHarness lake = new ConversionHarness(folder);
+        String group = "tea,2\n".repeat(900) + "Subtotal,1800\n";
+        lake.run("{}", "a.csv", "good,sold\n" + group + "February,\n" + group);
+        assertThat(lake.query("select _line from {!feed}")).containsExactly("903");
+    }
+
     /** In a footer, a slash is a line end, and SUM is the total of the rows above. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

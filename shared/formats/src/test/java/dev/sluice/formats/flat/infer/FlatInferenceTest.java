@@ -269,7 +269,7 @@ class FlatInferenceTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '→', textBlock = """
-            Staff, / name,town / Bob,Ulm           → 1 → Bob|Ulm
+            Staff, / ware,lager / Bob,Ulm          → 1 → Bob|Ulm
             Staff,, / Draft,, / a,b,c / x,y,z      → 2 → x|y|z
             Staff,March,, / a,b,c,d / w,x,y,z      → 1 → w|x|y|z
             """)

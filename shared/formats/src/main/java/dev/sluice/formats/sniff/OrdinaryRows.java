@@ -1,0 +1,80 @@
+package dev.sluice.formats.sniff;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** What the first ordinary rows of a table have in common, and how another row falls short of that. Thread-safe. */
+final class OrdinaryRows extends TableProfile {
+    final int width;
+    /** The first column that the table uses. */
+    final int key;
+    /** Whether rows have more than a name beside their numbers. */
+    final boolean described;
+    /** Whether most rows have a label, as in a table of statistics. */
+    final boolean labelled;
+
+    private final Map<Integer, Boolean> required = new ConcurrentHashMap<>();
+
+    OrdinaryRows(Rows full, int width) {
+        // A word that every row has is a value.
+        super(full.any(row -> SumLabel.column(row) < 0) ? full.where(row -> SumLabel.column(row) < 0) : full);
+        this.width = width;
+        labelled = full.share(row -> SumLabel.column(row) >= 0) > 0.7;
+        key = columns(any -> any != CellKind.BLANK).findFirst().orElse(0);
+        described = rows.any(row -> row.texts() > 1);
+    }
+
+    /** The table's columns of some kind. */
+    IntStream columns(Predicate<CellKind> test) {
+        return IntStream.range(0, width).filter(column -> test.test(kind(column)));
+    }
+
+    /** Whether a column is the first in use or describes a row, and is blank only in a few rows that have little else. */
+    boolean isRequired(int column) {
+        return required.computeIfAbsent(column, i -> {
+            Rows blank = rows.where(row -> row.isBlank(i));
+            boolean describes = i == key || (described && kind(i) != CellKind.NUMBER);
+            return describes && 2 * blank.size() < rows.size() && blank.all(row -> row.texts() < 2);
+        });
+    }
+
+    /** Whether a row has all its fields, and none of the required ones is blank. */
+    boolean isComplete(CellRow row) {
+        return row.width == width
+                && (row.filled == width || row.columns(CellKind.BLANK::equals).noneMatch(this::isRequired));
+    }
+
+    /** Whether a row has fewer values than any of the ordinary ones. */
+    boolean isEmptiest(CellRow row) {
+        return !rows.isEmpty() && rows.all(other -> other.filled > row.filled);
+    }
+
+    /** Whether a row would belong to a footer if it stood apart at the end, since it lacks values or is a trailer. */
+    boolean mayBeFooter(CellRow row) {
+        return !isComplete(row) || isTrailer(row) || (row.kind(key) != kind(key) && isEmptiest(row));
+    }
+
+    /** How many different names a row has in the columns of numbers and dates, if it has no other value there. */
+    long namedMeasures(CellRow row) {
+        int[] filled = columns(CellKind::isMeasure).filter(i -> !row.isBlank(i)).toArray();
+        boolean names = row.width == width && IntStream.of(filled).allMatch(i -> row.kind(i) == CellKind.TEXT);
+        return names ? IntStream.of(filled).mapToObj(row::cell).distinct().count() : 0;
+    }
+
+    /**
+     * Whether a row has only numbers beside any label, and is like a trailer record: it lacks all that describes other rows, or its
+     * label stands among dates, or it lacks values and has a number in a column of text.
+     */
+    boolean isTrailer(CellRow row) {
+
+        if (row.texts() == 0) {
+            return (described || kind(key) == CellKind.DATE) && !isComplete(row);
+        }
+        IntPredicate wordy = i -> !rows.any(other -> other.kind(i) == CellKind.NUMBER);
+        boolean counts = isEmptiest(row) && row.columns(CellKind.NUMBER::equals).anyMatch(wordy);
+        return row.texts() == 1 && row.kind(key) == CellKind.TEXT && (kind(key) == CellKind.DATE || counts);
+    }
+}
