@@ -149,4 +149,23 @@ class NestedRepairTest {
         assertThat(lake.rows("select no, total from \"order\" where no % 30000 = 0 or total > 1 order by no"))
                 .containsExactly("30000|5000000000", "60000|2", "120000|5000000000", "150000|3");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void repairedRowsOfAFileWithDriftAreNoReasonToEvolve(String format) throws IOException {
+        RepairLake lake = RepairLake.of(folder, "evolve: none\noutput: {format: " + format + "}\n");
+        lake.deliver("a.jsonl", "{\"id\": 1, \"n\": 1}\n{\"id\": 2, \"n\": 2}\n")
+                .exits(0);
+        lake.deliver("b.jsonl", """
+                {"id": 3, "n": 3, "tax": 1}
+                {"id": 4, "n": 4.5}
+                {"id": 5.25, "n": 5}
+                {"id": oops
+                """).exits(3);
+        lake.repair("4", "=", "dismiss").exits(0);
+
+        assertThat(lake.command("evolve").exits(0).out())
+                .contains("tax", "5.25")
+                .doesNotContain("4.5", "Not taken in");
+    }
 }

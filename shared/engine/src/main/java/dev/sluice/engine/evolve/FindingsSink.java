@@ -43,7 +43,6 @@ final class FindingsSink implements BatchSink {
         List<ColumnPlan> columns = plans.get(table).errorColumns();
         TableFindings findings = tables.get(table);
         note(table, columns, batch);
-        rejects += batch.rows();
         Map<String, List<@Nullable Object>> cells = new HashMap<>();
         Function<String, List<@Nullable Object>> column =
                 name -> cells.computeIfAbsent(name, unused -> cells(columns, batch, name));
@@ -52,6 +51,10 @@ final class FindingsSink implements BatchSink {
         for (int row = 0; row < batch.rows(); row++) {
             RejectReason.Code code =
                     RejectReason.Code.of(String.valueOf(column.apply(Names.CODE).get(row)));
+            if (code == RejectReason.Code.REPAIR) {
+                continue;
+            }
+            rejects++;
             ColumnPlan atFault =
                     byName.get(Objects.toString(column.apply(Names.COLUMN).get(row), ""));
             if (atFault == null || code.isOfWholeRow()) {

@@ -1,7 +1,6 @@
 package dev.sluice.engine.evolve;
 
 import dev.sluice.core.concurrent.Workers;
-import dev.sluice.core.convert.BatchSink;
 import dev.sluice.core.feed.Feed;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.input.SourceFinder;
@@ -15,9 +14,11 @@ import dev.sluice.engine.fault.ErrorCode;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.read.PublishedRows;
 import dev.sluice.engine.rebuild.ResultConverter;
+import dev.sluice.engine.rebuild.SourceScreen;
 import dev.sluice.engine.receipt.Failure;
 import dev.sluice.engine.receipt.FeedRecords;
 import dev.sluice.engine.receipt.Receipt;
+import dev.sluice.engine.repair.RepairScreen;
 import dev.sluice.engine.run.Extractor;
 import dev.sluice.engine.run.SourceConverter;
 import java.io.IOException;
@@ -82,7 +83,7 @@ final class LakeEvidence {
                     .filter(receipt::isOf)
                     .orElse(null);
             TroubledSource.Reading reading = file != null && !prefersResults(receipt)
-                    ? withoutRepaired(reading(file), receipt)
+                    ? reading(file, receipt)
                     : (trial, sink) -> {
                         try (Workers workers = new Workers(1)) {
                             return new ResultConverter(lake, trial, receipt).writeTo(sink, workers);
@@ -93,39 +94,21 @@ final class LakeEvidence {
     }
 
     /**
-     * Values that were repaired are no reason to change the feed, and only the results are without them. But CSV cannot be read back,
-     * and unknown elements of linked tables can only be tried on the file.
+     * Values that were repaired are no reason to change the feed. In a nested file, leaving them out also hides equal values on
+     * the same line, so its results are better. But CSV cannot be read back, and unknown elements can only be tried on the file.
      */
     private boolean prefersResults(Receipt receipt) {
         return receipt.repairs() != null
                 && feed.spec().outputOrDefault().formatOrDefault().isParquet()
-                && (receipt.drift().isEmpty()
-                        || receipt.provenance() != null
-                                && !receipt.provenance().layouts().isEmpty());
-    }
-
-    /** If all of a file's rejects have been repaired, those that a trial finds say nothing. */
-    private static TroubledSource.Reading withoutRepaired(TroubledSource.Reading reading, Receipt receipt) {
-        if (receipt.repairs() == null || receipt.rejected() > 0) {
-            return reading;
-        }
-        return (trial, sink) -> reading.read(trial, new BatchSink() {
-            @Override
-            public void rows(int table, Batch batch) throws IOException {
-                sink.rows(table, batch);
-            }
-
-            @Override
-            public void rejects(int table, Batch batch) {
-                batch.recycle();
-            }
-        });
+                && receipt.drift().isEmpty()
+                && (receipt.provenance() == null
+                        || receipt.provenance().layouts().isEmpty());
     }
 
     private void add(Keyspace keys, Failure failure) throws IOException {
         Source file = find(failure.source(), failure.versionId()).orElse(null);
         TroubledSource.Reading reading = file != null
-                ? reading(file)
+                ? reading(file, null)
                 : (trial, sink) -> {
                     throw new BadDataException(
                                     ErrorCode.SOURCE_GONE,
@@ -139,11 +122,20 @@ final class LakeEvidence {
         return finder.find(address, feed.appends() ? versionId : null);
     }
 
-    private TroubledSource.Reading reading(Source file) {
+    /** @param receipt null unless the file is published */
+    private TroubledSource.Reading reading(Source file, @Nullable Receipt receipt) {
         return (trial, sink) -> {
+            SourceScreen repaired = receipt == null ? SourceScreen.NONE : RepairScreen.ofApplied(lake, trial, receipt);
             try (Workers workers = extractor.tuning().workers()) {
                 return SourceConverter.run(
-                        trial, file, sink, workers, extractor.tuning().pieceBytes(), Progress.NONE);
+                        trial,
+                        file,
+                        sink,
+                        workers,
+                        extractor.tuning().pieceBytes(),
+                        Progress.NONE,
+                        repaired,
+                        drift -> {});
             }
         };
     }

@@ -54,7 +54,7 @@ public final class SourceConverter {
         return run(feed, source, sink, workers, pieceBytes, progress, SourceScreen.NONE, drift -> {});
     }
 
-    static Counters run(
+    public static Counters run(
             CompiledFeed feed,
             Source source,
             BatchSink sink,
