@@ -178,12 +178,12 @@ Globals:
     Environment:
       Variables:
         # Lambda turns the optimising compiler off by default; the first two flags turn it on. A larger metaspace avoids
-        # collections while classes load. jvm.flags is config/jvm.flags, which each function's jar carries. The two
-        # thresholds after it compile code that runs once per event later than the command does.
+        # collections while classes load. jvm.flags is config/jvm.flags, which each function's jar carries. The
+        # threshold after it compiles code that runs once per event later than the command does.
         JAVA_TOOL_OPTIONS: >-
           -XX:+TieredCompilation -XX:TieredStopAtLevel=4 --enable-native-access=ALL-UNNAMED -XX:MetaspaceSize=64m
           -XX:+IgnoreUnrecognizedVMOptions -XX:Flags=/var/task/jvm.flags
-          -XX:Tier3InvocationThreshold=1000 -XX:Tier4InvocationThreshold=100000
+          -XX:Tier3InvocationThreshold=1000
         SLUICE_LOG_LEVEL: !Ref LogLevel
         SLUICE_STACK: !Ref AWS::StackName
         SLUICE_LAKE: !Sub s3://${Lake}
