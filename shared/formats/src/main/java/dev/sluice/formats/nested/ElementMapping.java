@@ -50,6 +50,11 @@ public final class ElementMapping {
     /** The same for attributes. */
     public Predicate<String> anyAttribute = namespace -> false;
 
+    /** Whether white space alone could be its value, or the start of it. */
+    boolean needsBlankText() {
+        return text != null && text.field != DocumentMapping.NONE;
+    }
+
     /** The field that takes the text as it is, or none if the element has defaults or fills other fields by being there. */
     int plainField() {
         boolean implies = presence != DocumentMapping.NONE || order != DocumentMapping.NONE;

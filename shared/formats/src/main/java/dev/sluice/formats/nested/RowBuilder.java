@@ -222,13 +222,13 @@ public final class RowBuilder {
 
     /** Whether {@link #text} would do nothing with white space. */
     public boolean ignoresBlankText() {
-        return textStart == NO_TEXT && current.mapping.text == null;
+        return textStart == NO_TEXT && !current.mapping.needsBlankText();
     }
 
     /** Adds to the current element's text, which may come in several parts. */
     public void text(byte[] utf8, int from, int to) {
         if (textStart == NO_TEXT) {
-            if (current.mapping.text == null && Utf8Encoder.isBlank(utf8, from, to)) {
+            if (!current.mapping.needsBlankText() && Utf8Encoder.isBlank(utf8, from, to)) {
                 return;
             }
             textStart = buffer.size();

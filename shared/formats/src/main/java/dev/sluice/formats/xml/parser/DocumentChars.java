@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.bytes.Bytes;
 import dev.sluice.core.input.Decoding;
+import dev.sluice.core.vector.Utf8Validator;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.formats.nested.SizeLimits;
 import java.io.IOException;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class DocumentChars extends Reader {
     private static final int BLOCK = 1 << 15;
     private static final int LOOKAHEAD = Math.max(Cleanser.LOOKAHEAD, SurrogateReferences.LOOKAHEAD);
-    /** The decoder is fast only up to the first character outside ASCII, so it is restarted this often. */
-    private static final int STRETCH = 256;
+    /** The decoder is fast only on bytes that are all ASCII, so it gets others apart, this many at a time. */
+    private static final int STRETCH = 64;
 
     /** A byte offset in the document, with how many characters were read and how many removed before it. */
     record Mark(long offset, long chars, long cleansed, LiteralSection section) {}
@@ -171,7 +172,9 @@ final class DocumentChars extends Reader {
                 stop = findStop(at + 1, blockEnd);
             }
             int before = at;
-            int end = Math.min(Math.min(cleanEnd, stop), at + STRETCH);
+            int most = Math.min(cleanEnd, stop);
+            int ascii = Utf8Validator.firstNonAscii(block, at, Math.min(most, at + out.remaining()));
+            int end = Math.min(most, Math.max(ascii, at + STRETCH));
             decoder.decode(undecoded.limit(end).position(at), out, false);
             at = undecoded.position();
             if (at == before) {

@@ -23,6 +23,7 @@ public final class MarkupWriter {
     private static final long ESCAPED_IN_ATTRIBUTE = ESCAPED_IN_TEXT | 1L << '"' | 1L << '\n' | 1L << '\t';
     private static final int MAX_NAMES = 1 << 12;
     private static final Consumer<XmlEvent> NO_LISTENER = event -> {};
+    private static final String[] NO_DECLARATIONS = {};
     private static final byte[] XMLNS = " xmlns".getBytes(UTF_8);
     private static final byte[][] REFERENCES = IntStream.range(0, Long.SIZE)
             .mapToObj(code -> reference(code).getBytes(UTF_8))
@@ -135,10 +136,25 @@ public final class MarkupWriter {
 
     /** A start tag, on one line, with its namespace declarations but no other attributes. */
     public static String openingTag(TagNames names) {
+        return openingTag(names.prefixedName(), declarations(names));
+    }
+
+    /** Each prefix that a tag declares, followed by its namespace. */
+    static String[] declarations(TagNames names) {
+        int count = names.declarationCount();
+        String[] declarations = count == 0 ? NO_DECLARATIONS : new String[2 * count];
+        for (int i = 0; i < count; i++) {
+            declarations[2 * i] = names.declaredPrefix(i);
+            declarations[2 * i + 1] = names.declaredNamespace(i);
+        }
+        return declarations;
+    }
+
+    static String openingTag(String prefixedName, String[] declarations) {
         GrowableBytes tag = new GrowableBytes(64);
-        tag.add("<" + names.prefixedName());
-        for (int i = 0; i < names.declarationCount(); i++) {
-            declare(tag, names.declaredPrefix(i), names.declaredNamespace(i));
+        tag.add("<" + prefixedName);
+        for (int i = 0; i < declarations.length; i += 2) {
+            declare(tag, declarations[i], declarations[i + 1]);
         }
         tag.add('>');
         return tag.text(0, tag.size());
