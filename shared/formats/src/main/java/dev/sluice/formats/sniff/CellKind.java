@@ -56,7 +56,9 @@ enum CellKind {
         } else if (oneWord && (cell.indexOf('@') > 0 || cell.contains("://") || (others == 1 && cell.endsWith("+")))) {
             return CODE;
         } else if (digits == 0) {
-            return ofWord(cell);
+            boolean missing =
+                    cell.length() < 5 && Candidates.NULL_WORDS.stream().anyMatch(cell::equalsIgnoreCase);
+            return missing ? MISSING : cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false") ? CODE : TEXT;
         } else if (cell.length() <= LONGEST_VALUE && DATES.matcher(cell).matches()) {
             return DATE;
         }
@@ -65,13 +67,6 @@ enum CellKind {
             return NUMBER;
         }
         return oneWord && (!small || (2 * digits >= others && digits > 3)) ? CODE : TEXT;
-    }
-
-    private static CellKind ofWord(String cell) {
-        if (cell.length() < 5 && Candidates.NULL_WORDS.stream().anyMatch(cell::equalsIgnoreCase)) {
-            return MISSING;
-        }
-        return cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false") ? CODE : TEXT;
     }
 
     boolean isMeasure() {

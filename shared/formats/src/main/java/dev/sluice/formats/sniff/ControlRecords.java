@@ -1,13 +1,11 @@
 package dev.sluice.formats.sniff;
 
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Rule control-record: rows that start with a type such as H or T are no data, in a file that shows that it has such records. */
 final class ControlRecords {
-
     private static final Predicate<String> CONTROL = Pattern.compile(
                     "(?i)H|HD|HDR|HEAD(ER)?|T|TR|TRL|TRLR|TRAILER|FTR|FOOTER|EOF|0+[01]|99+")
             .asMatchPredicate();
@@ -27,18 +25,16 @@ final class ControlRecords {
 
     /** Whether a table's first rows show control records. */
     static boolean areIn(Rows rows, boolean headed) {
-        Set<String> types =
-                rows.where(row -> !isMarked(row)).tally(row -> row.cell(0)).keySet();
-        boolean details = types.size() == 1 && types.stream().allMatch(DETAIL);
-        return details
-                || (!headed && rows.size() > 1 && rows.find(row -> !isMarked(row)) == 1 && startWithHeaderRecord(rows));
+        TableProfile data = new TableProfile(rows.where(row -> !isMarked(row)));
+        boolean details = data.rows.all(row -> DETAIL.test(row.cell(0)));
+        boolean opened = !headed && rows.find(row -> !isMarked(row)) == 1;
+        return !data.rows.isEmpty() && (details || (opened && startWithHeaderRecord(rows, data)));
     }
 
     /** H may also be a value, as for hydrogen or beside A for home and away, and 01 often is. */
-    private static boolean startWithHeaderRecord(Rows rows) {
+    private static boolean startWithHeaderRecord(Rows rows, TableProfile data) {
         CellRow top = rows.get(0);
         Map<String, Integer> marks = rows.where(ControlRecords::isMarked).tally(row -> row.cell(0));
-        TableProfile data = new TableProfile(rows.where(row -> !isMarked(row)));
         boolean closed = marks.size() > 1;
         boolean typed = !data.rows.tally(row -> row.cell(0)).containsValue(1);
         boolean unlike = top.columns(CellKind::isValue).anyMatch(i -> data.kind(i) != top.kind(i))

@@ -62,9 +62,8 @@ final class DelimiterRule {
     /** Of the dialects that give about the most regular table, the one whose table starts first. */
     private static DelimitedSpec choose(FileHead head, DelimitedSpec written) throws IOException {
         String text = head.text();
-        String given = written.delimiter() != null
-                ? written.delimiter()
-                : named(text.lines().findFirst().orElse(""));
+        String top = text.lines().findFirst().orElse("");
+        String given = written.delimiter() != null ? written.delimiter() : named(top);
         if (given != null) {
             return DialectTrial.withQuote(head, written.with("delimiter", given), text)
                     .dialect();
@@ -104,7 +103,6 @@ final class DelimiterRule {
         List<String> delimiters = new ArrayList<>(CANDIDATES);
         delimiters.removeIf(delimiter -> !text.contains(delimiter));
         delimiters.addAll(List.of(" ", SPACES));
-
         Matcher group = Pattern.compile("(?!\\\\{2})[\\\\|~^]{2,3}").matcher(text);
         if (group.find()) {
             String mark = group.group();

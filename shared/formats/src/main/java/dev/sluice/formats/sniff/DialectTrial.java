@@ -3,7 +3,6 @@ package dev.sluice.formats.sniff;
 import dev.sluice.core.feed.DelimitedSpec;
 import dev.sluice.formats.flat.FileHead;
 import java.io.IOException;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -45,27 +44,24 @@ record DialectTrial(DelimitedSpec dialect, Rows rows, int width, int start, doub
         Rows rows = plain.size() < 2 ? all : plain;
         int width = rows.usualWidth();
         int run = Math.min(4, rows.count(row -> row.width == width) - 1);
-        int start = 0;
-        while (start < rows.size()
-                && (rows.get(start).width != width
-                        || rows.from(start).first(run).any(row -> row.width < 2))) {
-            start++;
-        }
+        int start = IntStream.range(0, rows.size())
+                .filter(at ->
+                        rows.get(at).width == width && rows.from(at).first(run).all(row -> row.width > 1))
+                .findFirst()
+                .orElse(0);
         double regular = 0;
         for (CellRow row : rows) {
             boolean strayQuote = row.source.broken() || (!row.source.quoted() && row.raw.contains("\""));
             double score = row.width < 2 ? 0 : row.width == width ? 1 : row.width < width ? 0.5 : 0.25;
             regular += strayQuote ? 0.75 * score : score;
         }
-        return new DialectTrial(
-                dialect, rows, width, start < rows.size() ? start : 0, regular / Math.max(1, rows.size()));
+        return new DialectTrial(dialect, rows, width, start, regular / Math.max(1, rows.size()));
     }
 
     /** Whether the delimiter parts columns, and does not just stand in one column's values, as in "Doe, Jane" or 1,5. */
     boolean isTable() {
         boolean commas = ",".equals(dialect.delimiter());
-        Predicate<CellRow> logged = row -> row.cell(0).contains(":") && row.raw.matches(LOG_TIME);
-        if (width == 1 || (commas && rows.share(logged) > 0.5)) {
+        if (width == 1 || (commas && rows.share(row -> row.raw.matches(LOG_TIME)) > 0.5)) {
             return false;
         }
         boolean fromTop = rows.get(0).width > 1;
@@ -84,7 +80,7 @@ record DialectTrial(DelimitedSpec dialect, Rows rows, int width, int start, doub
             default ->
                 fromTop
                         || isHeaded()
-                        || NameWords.fill(rows.get(start))
+                        || (NameWords.fill(rows.get(start)) && rows.get(0).raw.contains(" "))
                         || rows.get(start).raw.contains('"' + dialect.delimiter() + '"')
                         || (rows.share(row -> row.width > 1) >= 0.5 && !(commas && rows.all(DialectTrial::isOneValue)));
         };

@@ -48,6 +48,7 @@ final class HeaderRule {
         draft.headerAt(at);
         boolean open = draft.given.header() == null;
         boolean data = open && (fit.isData() || !WidthRule.couldHead(draft, header, TableProfile.below(rows, at)));
+        boolean lone = header.filled == 1 && header.width > 2 && !NameWords.fill(header);
         int rival = hasBetterNamesBelow(rows, at, fit) ? at + 1 : data ? -1 : fullerHeader(rows, at);
         if (rival >= 0 && draft.given.skipRows() == null) {
             throw header.fault(
@@ -56,25 +57,22 @@ final class HeaderRule {
             draft.header = null;
             draft.data = draft.skipRows();
             draft.set("header", false);
-        } else if (open
-                && (!fit.mayBeHeader() || (header.filled == 1 && header.width > 2 && !NameWords.fill(header)))) {
+        } else if (open && (!fit.mayBeHeader() || lone)) {
             throw header.fault(HEADER_OR_DATA + (header.width == 1 && !draft.head.isSheet() ? NO_DELIMITER : ""));
         }
     }
 
     /** Whether the next row has more of the usual names, or periods as names, or in a table of text the small letters of names. */
     private static boolean hasBetterNamesBelow(Rows rows, int at, RowFit fit) {
-        if (at + 1 == rows.size()
-                || rows.get(at + 1).width < 2
-                || !RowFit.at(rows, at + 1).mayBeHeader()) {
+        RowFit second = at + 1 < rows.size() && rows.get(at + 1).width > 1 ? RowFit.at(rows, at + 1) : null;
+        if (second == null || !second.mayBeHeader()) {
             return false;
         }
         CellRow row = rows.get(at);
         CellRow next = rows.get(at + 1);
         Rows below = TableProfile.below(rows, at + 1).rows;
         boolean usual = 2 * NameWords.count(next) >= next.width && NameWords.count(next) > NameWords.count(row);
-        boolean periods =
-                next.has(CellKind::isMeasure) && RowFit.at(rows, at + 1).alike() == 0;
+        boolean periods = next.has(CellKind::isMeasure) && second.alike() == 0;
         boolean small = next.filled == next.width && next.isSmall() && !below.isEmpty() && !NameWords.fill(row);
         boolean standsOut = !below.any(CellRow::isSmall) || (row.isSmall() && NameWords.isPhrase(row));
         return usual || periods || (fit.unlike() + fit.alike() == 0 && small && standsOut);

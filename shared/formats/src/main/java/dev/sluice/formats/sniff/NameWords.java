@@ -8,12 +8,11 @@ final class NameWords {
     static final Pattern DATE = Pattern.compile("(?i)(.*[ _])?(date|datum|fecha|timestamp)");
     static final Pattern NUMBER = Pattern.compile(
             "(?i)(.*[ _])?(amount|price|cost|balance|total|qty|quantity|count|age|betrag|preis|montant)");
-
     private static final Pattern TEXT = Pattern.compile("(?i)(name|(?<!\\p{L})(id|no|nr|key|code|iso|title|type|kind"
             + "|class|group|category|description|label|value|text|status|item|product|customer|company|department|first|user|role"
             + "|city|town|state|region|country|capital|location|address|author|genre|colou?r|brand|model|team|owner|language|english"
             + "|word|term|question|source|target|from|parent|old|field|column|table|file|host|tag|comment|note|subject|gender"
-            + "|employee|supplier|vendor|account|contact|email|species|year|age"
+            + "|employee|supplier|vendor|account|contact|email|species|year|age|time"
             + "|land|ort|stadt|nom|nombre|nome|naam|ville|pays|ciudad))s?(?!\\p{L})");
     private static final Predicate<String> USUAL =
             Pattern.compile(TEXT + "|" + DATE + "|" + NUMBER).asMatchPredicate();

@@ -59,9 +59,8 @@ final class NamedHeaderRule {
             long found = draft.names(row);
             boolean few = (expected == 0 && 2 * found >= row.filled) || (draft.first && found > 1);
             // A header in the midst of data is no header that has moved.
-            boolean amidData = at > draft.skipRows()
-                    && Sections.couldBeData(draft.rows.get(at - 1), row)
-                    && draft.rows.get(at - 1).filled <= row.width;
+            CellRow above = at > draft.skipRows() ? draft.rows.get(at - 1) : null;
+            boolean amidData = above != null && above.filled <= row.width && Sections.couldBeData(above, row);
             if (found > best.names && (2 * found > columns || few) && !amidData) {
                 best = new Place(draft.delimiter(), at, found);
             }

@@ -7,8 +7,9 @@ import java.util.Locale;
  * A row that differs from the ordinary rows of its table.
  *
  * @param column where its label is: a word for sums or statistics, else its first cell that is not blank
+ * @param word what its label says
  */
-record OddRow(CellRow row, Kind kind, int column) {
+record OddRow(CellRow row, Kind kind, int column, SumLabel word) {
     enum Kind {
         /** Numbers with a label: a word such as "Total", or text in a column of numbers, dates or codes. */
         LABEL,
@@ -43,14 +44,9 @@ record OddRow(CellRow row, Kind kind, int column) {
         return kind == Kind.LABEL || kind == Kind.MARGIN || kind == Kind.STATISTIC;
     }
 
-    /** The word of its label, if it has one. */
-    SumLabel word() {
-        return hasLabel() ? SumLabel.of(label()) : SumLabel.NONE;
-    }
-
     /** What it has in common with the rows that are data if it is. */
     String sort() {
-        return kind + (word() == SumLabel.NONE ? "" : label().toLowerCase(Locale.ROOT));
+        return kind + (word == SumLabel.NONE ? "" : label().toLowerCase(Locale.ROOT));
     }
 
     Verdict reject(String rule, String text, String problem) {

@@ -80,18 +80,16 @@ final class OddRowFilter implements RowFilter {
 
     /** A test that many ordinary rows would meet is left out, since each such row leaves the fast path. */
     private Watch[] watches(Set<Integer> summed) {
-        Rows sample = table.rows;
         int last = table.columns(kind -> true).filter(table::isRequired).max().orElse(-1);
         int lastNumber = table.columns(CellKind.NUMBER::equals).max().orElse(0);
         List<Watch> all = new ArrayList<>();
         for (int i = 0, required = 0, full = 0, values = 0, texts = 0; i < table.width; i++) {
             boolean word = table.kind(i).isValue()
-                    && isSeldom(sample, i, cell -> cell.length() > 2 && cell.charAt(0) > '9')
+                    && isSeldom(table.rows, i, cell -> cell.length() > 2 && cell.charAt(0) > '9')
                     && values++ < 2;
             boolean blank = (table.isRequired(i) && required++ < 2) || i == last;
-            blank |= isSeldom(sample, i, String::isEmpty) && (full++ < 2 || word);
-            boolean named =
-                    (table.kind(i) == CellKind.TEXT && i < lastNumber && texts++ < 3) || i == 0 || i == table.key;
+            blank |= isSeldom(table.rows, i, String::isEmpty) && (full++ < 2 || word);
+            boolean named = (table.kind(i) == CellKind.TEXT && i < lastNumber && texts++ < 3) || i <= table.key;
             boolean label = summed.contains(i)
                     || (named && isSeldom(draft.body(40), i, cell -> SumLabel.of(cell) != SumLabel.NONE));
             boolean type = i == 0 && finder.hasControlRecords;
@@ -152,11 +150,10 @@ final class OddRowFilter implements RowFilter {
             return false;
         }
 
-        boolean misplaced =
-                odd.word() != SumLabel.NONE && table.kind(odd.column()).isValue();
+        boolean amongValues = table.kind(odd.column()).isValue();
         boolean mayBeData = switch (odd.kind()) {
             case GAP, MARGIN, LONE_CELL -> true;
-            case LABEL, STATISTIC -> table.isComplete(odd.row()) && !misplaced;
+            case LABEL, STATISTIC -> table.isComplete(odd.row()) && (!amongValues || odd.word() == SumLabel.NONE);
             default -> false;
         };
         return !(inferring && mayBeData);

@@ -2,6 +2,7 @@ package dev.sluice.formats.sniff;
 
 import dev.sluice.formats.flat.SheetText;
 import dev.sluice.formats.sniff.OddRow.Kind;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,16 +20,12 @@ final class OddRowFinder {
     final boolean hasControlRecords;
 
     private final LayoutDraft draft;
-    private final int width;
-    private final int key;
 
     OddRowFinder(LayoutDraft draft) {
         this.draft = draft;
         Rows first = draft.body(TableProfile.ROWS).withoutFooter();
         Rows full = first.where(row -> row.width == draft.width && row.filled > 1 && !isTotalRow(row));
         table = new OrdinaryRows(full, draft.width);
-        width = table.width;
-        key = table.key;
         hasControlRecords = ControlRecords.areIn(full, draft.header != null);
     }
 
@@ -40,12 +37,15 @@ final class OddRowFinder {
         }
         int first = row.source.firstFilled();
         int label = SumLabel.column(row);
-        Kind kind = oddity(row, first, label < 0 ? null : SumRule.kind(row, label, table));
-        if (kind == null && atEnd && row.width <= width) {
-            boolean named = !table.described && table.kind(key) == CellKind.TEXT && row.texts() == 1;
-            kind = named || table.mayBeFooter(row) ? Kind.LAST : null;
+        Kind labelled = label < 0 ? null : SumRule.kind(row, label, table);
+        Kind kind = oddity(row, first, labelled);
+        if (kind == null && atEnd && row.width <= table.width) {
+            boolean named = !table.described && table.kind(table.key) == CellKind.TEXT && row.texts() == 1;
+            boolean unique = Collections.frequency(table.column(table.key).values(), row.cell(table.key)) < 2;
+            kind = (named && unique) || table.mayBeFooter(row) ? Kind.LAST : null;
         }
-        return kind == null ? null : new OddRow(row, kind, label < 0 ? first : label);
+        SumLabel word = labelled != null && kind == labelled ? SumLabel.of(row.cell(label)) : SumLabel.NONE;
+        return kind == null ? null : new OddRow(row, kind, word == SumLabel.NONE ? first : label, word);
     }
 
     /** @param labelled what the row is by its label, if it has one */
@@ -60,31 +60,30 @@ final class OddRowFinder {
             return Kind.CONTROL;
         } else if (labelled == Kind.LABEL) {
             return labelled;
-        } else if (text && first <= key && isNote(row, row.cell(first), unlike)) {
+        } else if (text && first <= table.key && isNote(row, row.cell(first), unlike)) {
             return Kind.NOTE;
         } else if (labelled != null) {
             return labelled;
-        } else if (unlike && row.width == width && row.hasNumberAfter(first) && row.texts() == 1) {
+        } else if (unlike && row.width == table.width && row.hasNumberAfter(first) && row.texts() == 1) {
             return Kind.LABEL;
-        } else if (table.namedMeasures(row) > 1 && (row.filled == width || row.isBlank(key))) {
+        } else if (table.namedMeasures(row) > 1 && (row.filled == table.width || row.isBlank(table.key))) {
             return Kind.HEADER;
         }
         boolean complete = table.isComplete(row);
-        boolean sparse = row.filled == 1 || row.width < width || (!complete && 2 * row.filled <= width);
-
-        if ((unlike && first == key && sparse) || (text && row.filled < width && isPageMark(row, row.cell(first)))) {
+        boolean sparse = row.filled == 1 || row.width < table.width || (!complete && 2 * row.filled <= table.width);
+        if ((unlike && first == table.key && sparse)
+                || (text && row.filled < table.width && isPageMark(row, row.cell(first)))) {
             return Kind.HEADING;
-        } else if (text && first <= key && row.filled == 1) {
-            return first < key || isPhrase(row.cell(first)) ? Kind.HEADING : Kind.LONE_CELL;
+        } else if (text && first <= table.key && row.filled == 1) {
+            return first < table.key || isPhrase(row.cell(first)) ? Kind.HEADING : Kind.LONE_CELL;
         }
-        return !complete && row.width == width && row.texts() < Math.min(2, row.filled) ? Kind.GAP : null;
+        return !complete && row.width == table.width && row.texts() < Math.min(2, row.filled) ? Kind.GAP : null;
     }
 
     /** Whether text is far wordier than the first column's values. A long name has no digits, and its last word has a capital. */
     private boolean isPhrase(String text) {
-        return mostWords() > 0
-                && words(text) >= Math.max(4, mostWords() + 2)
-                && !NAME.matcher(text).matches();
+        boolean wordy = mostWords() > 0 && words(text) >= Math.max(4, mostWords() + 2);
+        return wordy && !NAME.matcher(text).matches();
     }
 
     private boolean isTotalRow(CellRow row) {
@@ -95,19 +94,18 @@ final class OddRowFinder {
     private boolean isNote(CellRow row, String start, boolean unlike) {
         // A row with another delimiter may have many words too.
         if ((table.isComplete(row) && row.filled > 1 && !start.endsWith(":"))
-                || table.column(key).values().isEmpty()
-                || start.split("[;|\t]", -1).length >= width) {
+                || table.column(table.key).values().isEmpty()
+                || start.split("[;|\t]", -1).length >= table.width) {
             return false;
         }
         boolean oneText = row.source.fields().stream()
                 .skip(row.source.firstFilled() + 1L)
                 .allMatch(field -> field.isEmpty() || field.startsWith(" "));
-        if (isMarked(start) && table.rows.share(other -> isMarked(other.cell(key))) <= 0.5) {
-            return oneText || (row.filled == 2 && (unlike || width > 2));
+        if (isMarked(start) && table.rows.share(other -> isMarked(other.cell(table.key))) <= 0.5) {
+            return oneText || (row.filled == 2 && (unlike || table.width > 2));
         }
-        return oneText
-                && !Character.isDigit(start.charAt(0))
-                && words(row.raw) >= (unlike ? 3 : Math.max(4, 2 * mostWords() + 1));
+        int sentence = unlike ? 3 : Math.max(4, 2 * mostWords() + 1);
+        return oneText && !Character.isDigit(start.charAt(0)) && words(row.raw) >= sentence;
     }
 
     /** Whether text starts as notes do: "* estimate", "1) ...", "Source: ...". */
@@ -117,7 +115,7 @@ final class OddRowFinder {
 
     /** The most words that a value of the first column has. */
     private int mostWords() {
-        List<String> values = table.column(key).values();
+        List<String> values = table.column(table.key).values();
         return values.stream().mapToInt(OddRowFinder::words).max().orElse(0);
     }
 
@@ -127,10 +125,9 @@ final class OddRowFinder {
 
     /** Whether a row is a page's number or the report's end, or repeats a title but for its digits. */
     private boolean isPageMark(CellRow row, String start) {
-        Rows titles = draft.rows.first(Math.max(0, draft.data - 1));
-        return (row.filled == 1 && PAGE_MARK.matcher(start).matches())
-                || (titles.any(title -> title.filled == row.filled
-                                && title.raw.replaceAll("\\d", "").equals(row.raw.replaceAll("\\d", "")))
-                        && !row.hasNumberAfter(0));
+        Rows titles = draft.rows.first(Math.max(0, draft.data - 1)).where(title -> title.filled == row.filled);
+        boolean repeated = titles.any(title -> title.raw.replaceAll("\\d", "").equals(row.raw.replaceAll("\\d", "")));
+        return (repeated && !row.hasNumberAfter(0))
+                || (row.filled == 1 && PAGE_MARK.matcher(start).matches());
     }
 }

@@ -19,8 +19,6 @@ final class OddRowJudge {
     final SumRule sums;
 
     private final OddRowFinder finder;
-    private final OrdinaryRows table;
-
     /** Rows that are a footer unless data follows them. */
     private final List<OddRow> pending = new ArrayList<>();
 
@@ -34,8 +32,7 @@ final class OddRowJudge {
     OddRowJudge(LayoutDraft draft, OddRowFinder finder, boolean hasHeadings) {
         this.finder = finder;
         this.hasHeadings = hasHeadings;
-        table = finder.table;
-        sums = new SumRule(draft, table);
+        sums = new SumRule(draft, finder.table);
     }
 
     /** Judges the rows of a file's head by their text. Those from {@code tail} on are near the end of the file. */
@@ -85,15 +82,15 @@ final class OddRowJudge {
 
     /** A row that is no sum is data, unless it may belong to a footer, as one that lacks values or has a new statistic's label may. */
     private void judgeSum(OddRow odd) {
-        boolean doubtful = odd.kind() == Kind.STATISTIC && !sums.hasBeenValue(odd);
+        boolean summary = odd.kind() == Kind.STATISTIC && odd.word() != SumLabel.BALANCE && !sums.hasBeenValue(odd);
         Verdict verdict = sums.judge(odd);
         if (verdict.action() != Verdict.Action.WRITE) {
             // Rows with numbers that stand above a sum are among its parts.
-            if (pending.stream().anyMatch(above -> above.row().has(CellKind.NUMBER::equals))) {
+            if (!summary && pending.stream().anyMatch(above -> above.row().has(CellKind.NUMBER::equals))) {
                 settle(false);
             }
             settled.add(verdict);
-        } else if (!verdict.rule().isEmpty() || !(doubtful || table.mayBeFooter(odd.row()))) {
+        } else if (!verdict.rule().isEmpty() || !(summary || finder.table.mayBeFooter(odd.row()))) {
             dataEndsOn(odd.row().lastLine());
             settled.add(verdict);
         } else {
@@ -126,8 +123,7 @@ final class OddRowJudge {
                 .toList();
         boolean listed = pairs.size() > MOST_PROPERTIES
                 || (pairs.size() > 1 && pairs.get(0).row().isText());
-        int statistics = Collections.frequency(kinds, Kind.STATISTIC);
-        boolean summary = statistics > 1 && 2 * statistics < sums.totals.rows;
+        boolean summary = Collections.frequency(kinds, Kind.STATISTIC) > 1;
         boolean apart = false;
         long above = lastDataLine;
         for (OddRow odd : pending) {
@@ -140,11 +136,11 @@ final class OddRowJudge {
                     : footer && apart && !listed && (text || (kinds.contains(Kind.NOTE) && row.width == 1))) {
                 settled.add(Verdict.skip(row.source, "note", "note"));
                 apart = true;
-            } else if (footer && odd.kind() == Kind.STATISTIC && (summary || table.isEmptiest(row))) {
+            } else if (footer && odd.kind() == Kind.STATISTIC && (summary || finder.table.isEmptiest(row))) {
                 settled.add(odd.reject("doubtful-sum", "may be a sum", SumRule.STATISTIC));
             } else if (text
                     || (hasHeadings && odd.kind() == Kind.LONE_CELL)
-                    || (footer && (apart || table.isTrailer(row)))) {
+                    || (footer && (apart || finder.table.isTrailer(row)))) {
                 settled.add(odd.reject("doubtful-note", "may be a note", NOTE));
             } else {
                 lastDataLine = above;
@@ -160,6 +156,6 @@ final class OddRowJudge {
         boolean marked = OddRowFinder.isMarked(row.cell(first));
         boolean sentence = Character.isUpperCase(row.cell(first).charAt(0)) && row.raw.matches(".*\\.\\W*");
         return (footer && (marked || sentence))
-                || (row.width == table.width ? table.kind(first).isValue() : marked);
+                || (row.width == finder.table.width ? finder.table.kind(first).isValue() : marked);
     }
 }

@@ -44,7 +44,8 @@ final class OrdinaryRows extends TableProfile {
     /** Whether a row has all its fields, and none of the required ones is blank. */
     boolean isComplete(CellRow row) {
         return row.width == width
-                && (row.filled == width || row.columns(CellKind.BLANK::equals).noneMatch(this::isRequired));
+                && (row.filled == width
+                        || IntStream.range(0, width).filter(row::isBlank).noneMatch(this::isRequired));
     }
 
     /** Whether a row has fewer values than any of the ordinary ones. */

@@ -14,10 +14,9 @@ record RowFit(int alike, int unlike, int doubtful) {
         boolean periods = step < Integer.MAX_VALUE && numbers.stream().allMatch(CellKind.PERIOD);
         boolean named = numbers.size() > 1 && (periods || step <= 10) && NameWords.areIn(row, table.rows);
         Fit period = named || (numbers.size() > 1 && step <= 10) ? Fit.UNLIKE : Fit.DOUBTFUL;
-        boolean series = numbers.size() > 2
-                && step <= (named ? 10 : 1)
-                && (numbers.size() < row.width
-                        || table.rows.any(next -> next.cell(0).contains(".")));
+        boolean apart = numbers.size() < row.width
+                || table.rows.any(next -> next.cell(0).contains("."));
+        boolean series = numbers.size() > 2 && step <= (named ? 10 : 1) && apart;
         int[] counts = new int[Fit.values().length];
         for (int i = 0; i < row.width; i++) {
             boolean number = row.kind(i) == CellKind.NUMBER;
@@ -36,32 +35,30 @@ record RowFit(int alike, int unlike, int doubtful) {
         TableProfile table = TableProfile.below(rows, at);
         Rows body = table.rows;
         int length = row.raw.length();
-        if (length >= SHORTEST_RECORD
-                && body.size() > 1
-                && body.all(next -> next.width == 1 && next.raw.length() == length)) {
+        boolean even = body.size() > 1 && body.all(next -> next.width == 1 && next.raw.length() == length);
+        if (even && length >= SHORTEST_RECORD) {
             // Unsplit rows of one length are records of fixed width.
             return new RowFit(1, 0, 0);
         }
         RowFit cells = of(row, table);
         // One row below is too little to outweigh as many values.
         int unlike = body.size() < 2 && cells.alike >= cells.unlike ? 0 : cells.unlike;
-        boolean mayBeData = cells.hasOnlyNames() && passesForData(row, table, rows.from(at + 1));
+        boolean alone = at == 0 && body.isEmpty();
+        boolean mayBeData = cells.hasOnlyNames()
+                && (alone ? !NameWords.suggestHeader(row) : passesForData(row, table, rows.from(at + 1)));
         return new RowFit(cells.alike, mayBeData ? 0 : unlike, mayBeData ? 1 : cells.doubtful);
     }
 
     /** Whether each cell resembles its column, and neither usual names nor small letters speak for a header. */
     private static boolean passesForData(CellRow row, TableProfile table, Rows below) {
-        if (table.rows.isEmpty()) {
-            return !NameWords.suggestHeader(row);
-        }
-        boolean resembles = true;
+        boolean resembles = !table.rows.isEmpty();
         for (int i = 0; i < row.width && resembles; i++) {
             String cell = row.cell(i);
             ColumnProfile column = table.column(i);
             if (cell.isEmpty()) {
                 resembles = i > 0;
             } else if (column.kind().isMeasure()) {
-                resembles = row.hasWordForNumber(i, below);
+                resembles = row.hasWordForNumber(i, below.first(below.find(next -> next.filled == 0)));
             } else {
                 resembles = column.resembles(cell) && !column.excludes(cell);
             }

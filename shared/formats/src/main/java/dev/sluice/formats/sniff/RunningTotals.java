@@ -89,8 +89,8 @@ final class RunningTotals {
             int column = number.getKey();
             BigDecimal stated = number.getValue();
             boolean unknown = isUnknown(column) || !sums.containsKey(column);
-            double off =
-                    unknown ? 0 : Math.abs(since(mark, column).subtract(stated).doubleValue());
+            BigDecimal sum = unknown ? stated : since(mark, column);
+            double off = sum.subtract(stated).abs().doubleValue();
             double size = stated.abs().doubleValue();
             // Each value may have been rounded for show, or added in floating point.
             double rounding = stated.scale() > 0 ? Math.sqrt(rows - mark.rows) * Math.pow(10, -stated.scale()) : 0;

@@ -33,10 +33,11 @@ final class Sections {
         for (int at = from; at < rows.size(); at++) {
             if (!isDecoration(rows.get(at))) {
                 if (at > start && startsTable(rows, start, at, rows.get(at).filled > fullest)) {
-                    // A list of properties above a wider table is its title, however long.
-                    boolean title = rows.get(at).filled > fullest
-                            && !isTable(rows.first(at).from(start).where(row -> row.filled > 1));
-                    sections.add(new Section(start, at, title ? 0 : count * fullest * fullest));
+                    // Pairs without a header above a wider table are its properties, and count as one column.
+                    boolean title = fullest < 3
+                            && rows.get(at).filled > 2
+                            && !RowFit.at(rows, start).mayBeHeader();
+                    sections.add(new Section(start, at, title ? count : count * fullest * fullest));
                     start = at;
                     count = fullest = 0;
                 }
@@ -73,14 +74,13 @@ final class Sections {
         }
         // A spreadsheet pads a title with delimiters, so it looks like a header with blank names, or a row that lacks
         // values.
+        ColumnProfile keys = TableProfile.below(rows, at - 1).column(0);
+        Predicate<CellRow> isPhrase =
+                title -> title.filled == 1 && title.cell(0).contains(" ") && !keys.resembles(title.cell(0));
         Predicate<CellRow> isTitle = title -> isDecoration(title)
                 || title.isComment()
                 || title.width == 1
-                || (gap || named
-                        ? !couldBeData(title, row)
-                        : title.filled == 1
-                                && title.cell(0).contains(" ")
-                                && !TableProfile.below(rows, at - 1).column(0).resembles(title.cell(0)));
+                || (gap || named ? !couldBeData(title, row) : isPhrase.test(title));
         return (fuller && fit.mayBeHeader() && above.all(isTitle))
                 || (fit.hasOnlyNames() && (named ? gap || resized : gap && resized));
     }

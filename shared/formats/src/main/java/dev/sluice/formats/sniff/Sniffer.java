@@ -35,9 +35,8 @@ public final class Sniffer {
 
     public static FirstFile sniffFirst(FlatFormat format, FileHead head) throws IOException {
         LayoutDraft draft = applyRules(new LayoutDraft(format, head, format.columns(), true));
-        return new FirstFile(
-                draft.pinned,
-                HeaderNames.of(draft.headerCells(), draft.headerCells().size()));
+        List<String> cells = draft.headerCells();
+        return new FirstFile(draft.pinned, HeaderNames.of(cells, cells.size()));
     }
 
     /** The cells of the header, if any, of a file that may have nothing to do with the feed. */

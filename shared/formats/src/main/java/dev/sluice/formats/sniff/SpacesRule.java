@@ -2,6 +2,8 @@ package dev.sluice.formats.sniff;
 
 import java.io.IOException;
 import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Rule spaces: spaces around fields are no part of them if the writer pads quotes, types "a, b, c" or aligns columns. */
 final class SpacesRule {
@@ -17,8 +19,8 @@ final class SpacesRule {
         String quote = Objects.requireNonNullElse(draft.dialect.quote(), "\"");
         int width = draft.rows.first(draft.skipRows() + 3 * ROWS).usualWidth();
         Rows rows = draft.rows.first(ROWS, row -> row.width == width && row.filled > 1 && !row.isRule());
-        boolean habit =
-                rows.size() > 1 && (rows.all(row -> isSpaced(row, delimiter)) || (draft.inferred && areAligned(rows)));
+        boolean aligned = draft.inferred && areAligned(rows, width);
+        boolean habit = rows.size() > 1 && (aligned || rows.all(row -> isSpaced(row, delimiter)));
         if (habit || (!quote.isEmpty() && draft.rows.any(row -> padsQuote(row, delimiter, quote)))) {
             draft.set("skipSpaces", true);
             draft.split();
@@ -27,18 +29,12 @@ final class SpacesRule {
     }
 
     /** Whether padding gives each column but the last one length. */
-    private static boolean areAligned(Rows rows) {
-        boolean padded = false;
-        for (CellRow row : rows) {
-            for (int i = 0; i < row.width - 1; i++) {
-                int length = row.source.fields().get(i).length();
-                if (length != rows.get(0).source.fields().get(i).length()) {
-                    return false;
-                }
-                padded |= length > row.cell(i).length();
-            }
-        }
-        return padded;
+    private static boolean areAligned(Rows rows, int width) {
+        IntPredicate even =
+                i -> rows.tally(row -> row.source.fields().get(i).length()).size() == 1;
+        IntPredicate padded = i -> rows.any(row -> !row.source.fields().get(i).equals(row.cell(i)));
+        return IntStream.range(0, width - 1).allMatch(even)
+                && IntStream.range(0, width - 1).anyMatch(padded);
     }
 
     /** Whether some field has white space before its opening quote. */

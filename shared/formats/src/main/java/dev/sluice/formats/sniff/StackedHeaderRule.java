@@ -36,10 +36,9 @@ final class StackedHeaderRule {
                             && !rows.first(at).from(from).any(row -> Sections.couldBeData(row, joined))
                     : draft.names(joined) > Math.max(draft.names(upper), draft.names(lower));
             if (proven) {
-                draft.rows = new Rows(rows.stream()
-                        .filter(row -> row != lower)
-                        .map(row -> row == upper ? joined : row)
-                        .toList());
+                List<CellRow> others = new ArrayList<>(rows.where(row -> row != lower));
+                others.set(at, joined);
+                draft.rows = new Rows(others);
                 draft.report(joined, "stacked-header", "a header of two rows");
                 return;
             }

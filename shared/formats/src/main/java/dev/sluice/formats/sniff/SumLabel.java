@@ -20,8 +20,8 @@ enum SumLabel {
     STATISTIC,
     /** "Average". */
     MEAN,
-    /** "Opening balance", which in some ledgers is an entry like any other. */
-    OPENING,
+    /** "Opening balance" or "Balance transfer", which may be an entry like any other. */
+    BALANCE,
     /** "Closing balance". */
     CLOSING,
     /** It may as well be a name, such as "Total" or "All Saints". */
@@ -36,6 +36,7 @@ enum SumLabel {
                             + " sous-total subtotaal sum suma soma summa summe gesamt insgesamt gesamtsumme zwischensumme ergebnis"
                             + " zusammen gesamtergebnis razem celkem toplam ukupno összesen yhteensä итого всего 合計 合计 总计 小計 小计 합계")
                     .split(" "));
+    private static final Set<String> BALANCES = Set.of("balance", "saldo", "anfangssaldo", "solde");
     private static final Map<String, SumLabel> STATISTICS = new HashMap<>();
     private static final int FIRST_COLUMNS = 5;
     private static final String DECORATION = " :*()";
@@ -47,8 +48,11 @@ enum SumLabel {
     static {
         define(STATISTIC, "min,max,minimum,maximum,median,stdev,stddev,std dev,std. dev.,standard deviation");
         define(MEAN, "average,avg,avg.,mean,mittel,mittelwert,durchschnitt,moyenne,promedio,media,média");
-        define(OPENING, "opening balance,beginning balance,balance brought forward,anfangssaldo");
-        define(CLOSING, "closing balance,ending balance,balance carried forward,endsaldo");
+
+        define(BALANCE, "brought forward");
+        define(
+                CLOSING,
+                "closing balance,ending balance,carried forward,balance carried forward,endsaldo,saldo final,solde final");
         for (String word : WORDS) {
             String capitals = word.toUpperCase(Locale.ROOT);
             for (String spelling : List.of(word, capitals, capitals.charAt(0) + word.substring(1))) {
@@ -67,7 +71,7 @@ enum SumLabel {
         }
     }
 
-    /** A label is a statistic's name, or is short and starts or ends with a word for sums. */
+    /** A label is a statistic's name, or is short and has a word for balances, or starts or ends with one for sums. */
     static SumLabel of(String cell) {
         if (cell.isEmpty()
                 || (isDigit(cell.charAt(cell.length() - 1)) && cell.indexOf(' ') < 0 && cell.indexOf(':') < 0)) {
@@ -78,7 +82,8 @@ enum SumLabel {
         if (words.isEmpty() || words.size() > MOST_WORDS) {
             return NONE;
         } else if (!WORDS.contains(words.get(0)) && !WORDS.contains(words.get(words.size() - 1))) {
-            return STATISTICS.getOrDefault(small.replace(":", "").strip(), NONE);
+            SumLabel other = Collections.disjoint(BALANCES, words) ? NONE : BALANCE;
+            return STATISTICS.getOrDefault(small.replace(":", "").strip(), other);
         } else if (small.matches("(?s)(grand|sub|sous|zwischen|total:).*|.*:")) {
             return CERTAIN;
         }
@@ -101,15 +106,15 @@ enum SumLabel {
         return -1;
     }
 
-    /** A quick test on a field's bytes, which is true at least where it is a label. */
+    /** A quick test on a field's bytes, which is true at least where it is a label other than a mere {@link #BALANCE}. */
     static boolean mayBeIn(byte[] data, int from, int to) {
         boolean digits = (char) (data[from] - '0') < 10 && (char) (data[to - 1] - '0') < 10;
-        return !digits
-                && to - from > 2
-                && (ENDS.get(hash(data, from, to))
-                        || ENDS.get(hash(data, from, to) + to - from)
-                        || ENDS.get(hash(data, Math.max(from, to - Integer.BYTES), to))
-                        || data[to - 1] == ':');
+        if (digits || to - from < 3) {
+            return false;
+        }
+        int start = hash(data, from, to);
+        int end = hash(data, Math.max(from, to - Integer.BYTES), to);
+        return ENDS.get(start) || ENDS.get(start + to - from) || ENDS.get(end) || data[to - 1] == ':';
     }
 
     /** Hashes four bytes, or three and a space, without regard to the case of ASCII letters. */

@@ -31,7 +31,6 @@ final class SumRule {
 
     private final LayoutDraft draft;
     private final OrdinaryRows table;
-
     /** The labels that have turned out to be values of their column. */
     private final Set<String> values = ConcurrentHashMap.newKeySet();
     /** Rows of data, which are added up only if a sum may follow. */
@@ -60,8 +59,8 @@ final class SumRule {
         if (row.width > table.width) {
             return null;
         } else if (!word.isSum()) {
-            boolean balance = word == SumLabel.OPENING || word == SumLabel.CLOSING;
-            boolean named = !table.labelled && (balance || row.texts() == 1);
+            boolean balance = word == SumLabel.BALANCE || word == SumLabel.CLOSING;
+            boolean named = !table.labelled && (balance || (row.texts() == 1 && column == row.source.firstFilled()));
             return row.width == table.width && (named || table.kind(column).isValue()) ? Kind.STATISTIC : null;
         } else if (complete) {
             return row.texts() <= (word == SumLabel.AMBIGUOUS ? 1 : 2) ? Kind.LABEL : Kind.MARGIN;
@@ -121,7 +120,7 @@ final class SumRule {
             values.add(odd.sort());
             valueRows++;
         }
-        flows |= odd.word() == SumLabel.OPENING && odd.column() == table.key;
+        flows |= odd.word() == SumLabel.BALANCE && odd.column() == table.key;
         add(odd.row());
         return new Verdict(
                 odd.row().source, Verdict.Action.WRITE, reported ? "category" : "", reported ? CATEGORY : "", "");
@@ -134,9 +133,10 @@ final class SumRule {
 
     /** "Average" could be a rating, and "Max" a name. Neither is if it stands among numbers or codes, or follows a sum. */
     private boolean isStatistic(OddRow odd, Map<Integer, BigDecimal> numbers) {
+        int stated = numbers(odd.row(), 0).size();
         boolean fits = switch (odd.word()) {
             case MEAN -> !hasBeenValue(odd) && numbers.entrySet().stream().allMatch(totals::mayBeMean);
-            case OPENING -> table.isEmptiest(odd.row());
+            case BALANCE -> table.rows.all(row -> numbers(row, 0).size() > stated);
             case CLOSING -> !flows;
             default -> false;
         };
@@ -175,13 +175,14 @@ final class SumRule {
         boolean clear = word == SumLabel.CLEAR && !row.has(CellKind.DATE::equals);
         boolean misplaced = table.kind(odd.column()).isValue() && totals.rows > 0;
         // A label that follows a row's own values may be a name, even if some value is missing.
-        long before =
-                IntStream.range(0, odd.column()).filter(i -> !row.isBlank(i)).count();
-        boolean mayBeName = (table.isComplete(row) || before > 1) && word != SumLabel.CERTAIN;
+        IntStream before = IntStream.range(0, odd.column()).filter(i -> !row.isBlank(i));
+        boolean mayBeName = (table.isComplete(row) || before.count() > 1) && word != SumLabel.CERTAIN;
         if (!mayBeName || (clear && sums) || (word.isSum() && (misplaced || rejects))) {
             return true;
         }
-        return clear || sums ? check.match() != Match.NONE : check.rows() > 1 && check.isAtLeast(Match.NEARLY);
+        int digits = table.column(odd.column()).resembles(odd.label()) ? 3 : 1;
+        boolean addsUp = check.rows() > 1 && (check.isAtLeast(Match.NEARLY) || check.digits() >= digits);
+        return clear || sums ? check.match() != Match.NONE : addsUp;
     }
 
     /** Whether a column's values all recur as often as a label does, as Female, Male and Total do in statistics. */

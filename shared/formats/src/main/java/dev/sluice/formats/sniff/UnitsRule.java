@@ -65,7 +65,13 @@ final class UnitsRule {
             onlyWords &= word || row.cell(i).matches(NO_UNIT);
         }
         boolean units = !words.isEmpty() && words.stream().allMatch(word -> word.matches(UNIT));
-        boolean rival = row.filled >= header.filled && Set.copyOf(words).size() > (NameWords.fill(header) ? 1 : 0);
+        // Names are written alike, unlike "Bob,ill".
+        boolean alike =
+                row.isSmall() || row.cells(CellKind.TEXT).allMatch(cell -> Character.isUpperCase(cell.charAt(0)));
+
+        boolean rival = row.filled >= header.filled
+                && Set.copyOf(words).size() > (NameWords.fill(header) ? 1 : 0)
+                && (alike || NameWords.isPhrase(header));
 
         boolean names = words.size() > 2 || rival || (onlyWords && row.isBlank(0));
         if (units && onlyWords) {

@@ -25,7 +25,7 @@ final class WidthRule {
             return;
         }
         Rows body = draft.body(ROWS);
-        int usual = body.isEmpty() ? 0 : body.usualWidth();
+        int usual = body.share(row -> row.width > 1) < 0.5 ? Math.min(1, body.size()) : body.usualWidth();
         List<String> cells = new ArrayList<>(draft.headerCells());
         if (draft.header != null && draft.format.bindsByName() && hasRowNames(draft, draft.header)) {
             cells.add(0, "");
