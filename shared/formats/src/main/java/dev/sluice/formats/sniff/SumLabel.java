@@ -6,30 +6,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.core.vector.Swar;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** How surely a cell's words announce a sum or a statistic. Only in a column of text does a label need such words. */
 enum SumLabel {
-    NONE,
-    /** "Max", "Median". */
-    STATISTIC,
-    /** "Average". */
-    MEAN,
+    NONE(""),
+    STATISTIC("min,max,minimum,maximum,median,stdev,stddev,std dev,std. dev.,standard deviation"),
+    MEAN("average,avg,avg.,mean,mittel,mittelwert,durchschnitt,moyenne,promedio,media,média"),
     /** "Opening balance" or "Balance transfer", which may be an entry like any other. */
-    BALANCE,
-    /** "Closing balance". */
-    CLOSING,
+    BALANCE("brought forward"),
+    CLOSING("closing balance,ending balance,carried forward,balance carried forward,endsaldo,saldo final,solde final"),
     /** It may as well be a name, such as "Total" or "All Saints". */
-    AMBIGUOUS,
+    AMBIGUOUS(""),
     /** "East Total", "Summe". */
-    CLEAR,
+    CLEAR(""),
     /** It is a sum's even if nothing adds up: "Grand Total", "Subtotal", "Total:". */
-    CERTAIN;
+    CERTAIN("");
 
     private static final Set<String> WORDS =
             Set.of(("all total totals totale totalt totaal subtotal subtotals sub-total"
@@ -37,7 +35,9 @@ enum SumLabel {
                             + " zusammen gesamtergebnis razem celkem toplam ukupno összesen yhteensä итого всего 合計 合计 总计 小計 小计 합계")
                     .split(" "));
     private static final Set<String> BALANCES = Set.of("balance", "saldo", "anfangssaldo", "solde");
-    private static final Map<String, SumLabel> STATISTICS = new HashMap<>();
+    private static final Map<String, SumLabel> STATISTICS = Stream.of(values())
+            .flatMap(kind -> kind.labels.stream().map(label -> Map.entry(label, kind)))
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
     private static final int FIRST_COLUMNS = 5;
     private static final String DECORATION = " :*()";
     private static final int MOST_WORDS = 6;
@@ -46,13 +46,10 @@ enum SumLabel {
     private static final BitSet ENDS = new BitSet();
 
     static {
-        define(STATISTIC, "min,max,minimum,maximum,median,stdev,stddev,std dev,std. dev.,standard deviation");
-        define(MEAN, "average,avg,avg.,mean,mittel,mittelwert,durchschnitt,moyenne,promedio,media,média");
-
-        define(BALANCE, "brought forward");
-        define(
-                CLOSING,
-                "closing balance,ending balance,carried forward,balance carried forward,endsaldo,saldo final,solde final");
+        for (String label : STATISTICS.keySet()) {
+            byte[] bytes = label.getBytes(UTF_8);
+            ENDS.set(hash(bytes, 0, bytes.length) + bytes.length);
+        }
         for (String word : WORDS) {
             String capitals = word.toUpperCase(Locale.ROOT);
             for (String spelling : List.of(word, capitals, capitals.charAt(0) + word.substring(1))) {
@@ -63,12 +60,11 @@ enum SumLabel {
         }
     }
 
-    private static void define(SumLabel kind, String labels) {
-        for (String label : labels.split(",")) {
-            byte[] bytes = label.getBytes(UTF_8);
-            STATISTICS.put(label, kind);
-            ENDS.set(hash(bytes, 0, bytes.length) + bytes.length);
-        }
+    /** The labels of this kind that are known by their whole text. */
+    private final List<String> labels;
+
+    SumLabel(String labels) {
+        this.labels = labels.isEmpty() ? List.of() : List.of(labels.split(","));
     }
 
     /** A label is a statistic's name, or is short and has a word for balances, or starts or ends with one for sums. */
