@@ -24,11 +24,11 @@ final class NameWords {
         return TEXT.matcher(row.raw).results().anyMatch(word -> !below.any(next -> next.raw.contains(word.group())));
     }
 
-    /** Whether a row alone in its file is surely a header: it has such a word, names as programs write them, or many cells. */
+    /** Whether a row alone in its file is taken for a header: it has such a word, names as programs write them, or one cell or many. */
     static boolean suggestHeader(CellRow row) {
         boolean programmed = row.raw.matches("(?s).*(_|\\p{Ll}\\p{Lu}).*") || (row.isSmall() && !isPhrase(row));
         boolean usual = count(row) > 0 || TEXT.matcher(row.raw).find();
-        return usual || (row.isText() && programmed) || row.filled > 4;
+        return usual || (row.isText() && (programmed || row.width == 1)) || row.filled > 4;
     }
 
     /** How many of a row's cells are usual names. */
