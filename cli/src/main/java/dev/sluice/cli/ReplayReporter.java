@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 class ReplayReporter implements RunListener {
     private final Terminal terminal;
     private final Consumer<Throwable> errors;
-    private boolean partialRemotely;
+    private boolean needsAttention;
 
     ReplayReporter(Terminal terminal, Consumer<Throwable> errors) {
         this.terminal = terminal;
@@ -50,7 +50,7 @@ class ReplayReporter implements RunListener {
 
     @Override
     public void finishedRemotely(long published, long partial) {
-        partialRemotely = partial > 0;
+        needsAttention |= partial > 0;
         terminal.say("The functions brought " + published + " sources up to date, " + partial
                 + " of them with rejects or drift.");
     }
@@ -58,6 +58,19 @@ class ReplayReporter implements RunListener {
     @Override
     public void rebuildUnfinished(UnfinishedRebuild rebuild) {
         terminal.say(rebuild.describe());
+    }
+
+    @Override
+    public void erased() {
+        terminal.say("Compacted the Iceberg tables and expired their older snapshots, which had values that are now"
+                + " masked or dropped.");
+    }
+
+    @Override
+    public void erasureUnfinished(String feed, String obstacle) {
+        needsAttention = true;
+        terminal.say("The Iceberg tables still keep values that are now masked or dropped. " + obstacle
+                + " To erase them, run 'sluice compact --feed " + feed + "'.");
     }
 
     Exit end(Lake lake, RunReport report, boolean json) throws IOException {
@@ -77,7 +90,7 @@ class ReplayReporter implements RunListener {
                     + report.files().size() + ".");
         }
         updateGlue(lake, report);
-        return Exit.of(report).worst(partialRemotely ? Exit.PARTIAL : Exit.OK);
+        return Exit.of(report).worst(needsAttention ? Exit.PARTIAL : Exit.OK);
     }
 
     /** Until Glue has the new columns, Athena reads the rebuilt objects by the old ones. */

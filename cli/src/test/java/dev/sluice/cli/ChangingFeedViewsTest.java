@@ -57,14 +57,14 @@ class ChangingFeedViewsTest {
         assertThat(rows("select day from shop")).containsExactly("2025-01-02");
     }
 
-    @Test
-    void aViewFromBeforeARenamingFails() throws IOException {
-        lake.feed("columns: [{name: id}, {name: town}]").run("a.csv", "id,town\n1,Ulm\n");
-        lake.createViews();
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void aViewFromBeforeARenamingFails(String format) throws IOException {
+        String feed = "{output: {format: " + format + "}, columns: [{name: id}, {name: %s}]}";
+        lake.feed(feed.formatted("town")).run("a.csv", "id,town\n1,Ulm\n");
+        assertThat(view("select town from shop")).containsExactly("Ulm");
 
-        lake.feed("columns: [{name: id}, {name: city, from: town}]")
-                .call("replay")
-                .exits(0);
+        lake.feed(feed.formatted("city, from: town")).call("replay").exits(0);
 
         assertThatThrownBy(() -> rows("select town from shop")).hasMessageContaining("other column names");
         assertThat(view("select city from shop")).containsExactly("Ulm");

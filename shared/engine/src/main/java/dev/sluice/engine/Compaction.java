@@ -2,8 +2,8 @@ package dev.sluice.engine;
 
 import dev.sluice.core.store.Store;
 import dev.sluice.engine.fault.BadFeedException;
-import dev.sluice.engine.journal.Batches;
 import dev.sluice.engine.lake.IcebergKeys;
+import dev.sluice.engine.rebuild.Erasure;
 import dev.sluice.engine.schema.PublishedFeeds;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,7 +31,7 @@ public record Compaction(
                     + " without a table format, a query could see the merged rows twice. To convert the feed, set"
                     + " 'output: {format: iceberg}' in it and run 'sluice replay'");
         }
-        return Batches.format(feed).compact(store, feed, keep).stream()
+        return Erasure.compact(store, feed, keep).stream()
                 .map(table -> new Compaction(
                         table.name(),
                         table.objectsBefore(),

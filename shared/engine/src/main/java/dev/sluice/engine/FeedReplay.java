@@ -7,6 +7,7 @@ import dev.sluice.engine.fault.BadFeedException;
 import dev.sluice.engine.feeds.Feeds;
 import dev.sluice.engine.feeds.Pin;
 import dev.sluice.engine.lake.Keyspace;
+import dev.sluice.engine.rebuild.Erasure;
 import dev.sluice.engine.rebuild.RebuildRecord;
 import dev.sluice.engine.receipt.FeedRecords;
 import dev.sluice.engine.resolve.CompiledFeed;
@@ -15,6 +16,7 @@ import dev.sluice.engine.versions.CurrentFeed;
 import dev.sluice.engine.versions.GivenFeed;
 import dev.sluice.engine.versions.StoredFeed;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +39,28 @@ record FeedReplay(Lake lake, Replay.Scope scope, RunListener listener) {
             throw nothingPublished(feed);
         }
         lake.unfinishedRebuild(feed.name()).ifPresent(listener::rebuildUnfinished);
+        erase(feed.name());
         return new RunReport(lake.address(""), results, HeldVersion.of(lake.store(), feed.name(), results), null);
+    }
+
+    /** A failure is reported and not thrown, since the sources are rebuilt all the same. */
+    private void erase(String feed) throws IOException {
+        if (!Erasure.isPending(lake.store(), feed)) {
+            return;
+        }
+        try {
+            Erasure.compact(lake.store(), feed, Duration.ZERO);
+        } catch (IOException | BadFeedException e) {
+            listener.erasureUnfinished(feed, "They could not be compacted: " + e.getMessage() + ".");
+            return;
+        }
+        if (!Erasure.isPending(lake.store(), feed)) {
+            listener.erased();
+        } else if (lake.unfinishedRebuild(feed).isPresent()) {
+            listener.erasureUnfinished(feed, "Finish the rebuild first.");
+        } else {
+            listener.erasureUnfinished(feed, "Remove any tag or branch that names an older snapshot.");
+        }
     }
 
     /** Hands a feed with many sources to the machines that serve the lake, if there are any and they would use the same feed. */

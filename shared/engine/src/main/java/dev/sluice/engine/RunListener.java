@@ -43,4 +43,14 @@ public interface RunListener {
 
     /** A replay has ended, and the feed's rebuild is still unfinished. */
     default void rebuildUnfinished(UnfinishedRebuild rebuild) {}
+
+    /** A replay has compacted the Iceberg tables and expired their older snapshots, which had values that are now masked or dropped. */
+    default void erased() {}
+
+    /**
+     * A replay has ended, and the Iceberg tables still keep such values. {@link Lake#compact} removes them.
+     *
+     * @param obstacle what is in the way, as a sentence
+     */
+    default void erasureUnfinished(String feed, String obstacle) {}
 }

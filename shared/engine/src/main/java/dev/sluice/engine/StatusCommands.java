@@ -30,12 +30,18 @@ record StatusCommands(String out, String feed, String options, boolean stored) {
 
     /** A {@code retract} whose option keeps it from withdrawing rows, even if the file has been published since. */
     LakeStatus.Step dismiss(String purpose, String source, String option) {
-        // Like any --feed, that of retract takes a name with a slash or an extension for a file.
+        return byName(purpose, "retract " + Phrases.quoted(source) + " " + option);
+    }
+
+    LakeStatus.Step compact(String purpose) {
+        return byName(purpose, "compact");
+    }
+
+    /** A command that needs only the feed's name. Like any --feed, its own takes a name with a slash or an extension for a file. */
+    private LakeStatus.Step byName(String purpose, String command) {
         String name = looksLikeFile() ? Keyspace.safe(feed) + ".yaml" : feed;
         return new LakeStatus.Step(
-                purpose,
-                "sluice retract " + Phrases.quoted(source) + " " + option + " " + option("--feed", name) + " --out "
-                        + Phrases.quoted(out));
+                purpose, "sluice " + command + " " + option("--feed", name) + " --out " + Phrases.quoted(out));
     }
 
     List<LakeStatus.Step> repair() {

@@ -7,6 +7,7 @@ import dev.sluice.engine.LakeStatus.Problem.Kind;
 import dev.sluice.engine.LakeStatus.Step;
 import dev.sluice.engine.fault.Phrases;
 import dev.sluice.engine.lake.Keyspace;
+import dev.sluice.engine.rebuild.Erasure;
 import dev.sluice.engine.rebuild.RebuildRecord;
 import dev.sluice.engine.receipt.RunKind;
 import dev.sluice.engine.status.FeedSummaries;
@@ -51,6 +52,14 @@ record StatusProblems(Store lake, String feed, FeedSummaries summaries, StatusCo
                     null,
                     "Earlier results still have values that the feed now masks or drops.",
                     List.of(commands.step("Rebuild them without those", "replay"))));
+        }
+        if (rebuild == null && Erasure.isPending(lake, feed)) {
+            problems.add(new Problem(
+                    Kind.UNFINISHED,
+                    null,
+                    "Old snapshots and files of the Iceberg tables still have values that the feed now masks or drops.",
+                    List.of(commands.compact(
+                            "Remove any tag or branch that names an older snapshot, and erase them"))));
         }
         SourceProblems sources = new SourceProblems(lake, commands);
         problems.addAll(each(Summary.State.FAILED, Kind.FAILED, sources::failed));

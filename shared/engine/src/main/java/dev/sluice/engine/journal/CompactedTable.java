@@ -5,6 +5,13 @@ package dev.sluice.engine.journal;
  *
  * @param objectsBefore the data and delete files of the current snapshot
  * @param removedBytes those of the files that no remaining snapshot needs
+ * @param keepsOlderSnapshots whether any from before the compaction is left, other than its current one
  */
 public record CompactedTable(
-        String name, long objectsBefore, long objectsAfter, long bytesAfter, int expiredSnapshots, long removedBytes) {}
+        String name,
+        long objectsBefore,
+        long objectsAfter,
+        long bytesAfter,
+        int expiredSnapshots,
+        long removedBytes,
+        boolean keepsOlderSnapshots) {}

@@ -17,6 +17,7 @@ import dev.sluice.engine.publish.Pipeline;
 import dev.sluice.engine.publish.PreparedCommit;
 import dev.sluice.engine.publish.PublishTask;
 import dev.sluice.engine.publish.SourceTransaction;
+import dev.sluice.engine.rebuild.Erasure;
 import dev.sluice.engine.rebuild.Provenances;
 import dev.sluice.engine.rebuild.RebuildRecord;
 import dev.sluice.engine.receipt.Receipt;
@@ -245,12 +246,16 @@ public abstract class ExtractTask implements PublishTask {
 
     private Optional<PreparedCommit> prepareTables(SourceTransaction transaction, CommitAttempt attempt)
             throws IOException {
+        Receipt own = transaction.receipt().orElse(null);
         if (isLate(transaction)) {
             growth.inference().refuseGuess();
             return Optional.of(new PreparedCommit(
                     StagedResult.empty(dataset()),
                     Objects.requireNonNull(ordered).knownContent(),
-                    () -> extractor.resolver().confirm(lookup.get(), resolved, false)));
+                    () -> {
+                        extractor.resolver().confirm(lookup.get(), resolved, false);
+                        Erasure.requireIfHidden(extractor.lake(), own, resolved.feed());
+                    }));
         }
         Optional<Converted> converted = convert(transaction, attempt);
         if (converted.isEmpty()) {
@@ -263,7 +268,6 @@ public abstract class ExtractTask implements PublishTask {
         ContentEvidence evidence = converted.get().evidence();
         ContentDigest content = resolved.feed().digest(routed.source(), evidence);
         boolean unrelated = evidence.isUnrelatedTo(converted.get().searched());
-        Receipt own = transaction.receipt().orElse(null);
         boolean formatOne = transaction.feedDatesFromFormatOne(dataset());
         return Optional.of(new PreparedCommit(
                 staged,
@@ -280,6 +284,10 @@ public abstract class ExtractTask implements PublishTask {
                     // Holds come first, since confirming the feed writes its pin.
                     holds.judge(attempt, new HoldCheck.Earlier(own, replaced, formatOne), staged, unrelated, content);
                     extractor.resolver().confirm(lookup.get(), resolved, staged.hasRows());
+                    Erasure.requireIfHidden(extractor.lake(), own, resolved.feed());
+                    if (ordered != null) {
+                        Erasure.requireIfHidden(extractor.lake(), replaced, resolved.feed());
+                    }
                     if (ordered != null) {
                         ordered.claim(attempt);
                     }

@@ -12,6 +12,7 @@ import dev.sluice.engine.publish.Pipeline;
 import dev.sluice.engine.publish.PreparedCommit;
 import dev.sluice.engine.publish.PublishTask;
 import dev.sluice.engine.publish.SourceTransaction;
+import dev.sluice.engine.rebuild.Erasure;
 import dev.sluice.engine.rebuild.Provenances;
 import dev.sluice.engine.rebuild.ResultConverter;
 import dev.sluice.engine.receipt.FeedRecords;
@@ -201,5 +202,6 @@ final class FromResultsTask implements PublishTask {
 
     private void confirm() throws IOException {
         extractor.resolver().confirm(lookup.get(), resolved, false);
+        Erasure.requireIfHidden(extractor.lake(), earlier, resolved.feed());
     }
 }

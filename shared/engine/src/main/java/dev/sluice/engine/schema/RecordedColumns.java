@@ -26,9 +26,13 @@ public final class RecordedColumns {
         this.published = published;
     }
 
+    public static String key(String feed) {
+        return SchemaGuard.key(Keyspace.of(feed, ""));
+    }
+
     /** Empty if the feed has never published a table. */
     public static Optional<RecordedColumns> read(Store lake, String feed) throws IOException {
-        String key = SchemaGuard.key(Keyspace.of(feed, ""));
+        String key = key(feed);
         SchemaRecord found = new SchemaCache().read(lake, key);
         return Optional.ofNullable(found.schema())
                 .filter(schema -> !schema.columns().isEmpty())

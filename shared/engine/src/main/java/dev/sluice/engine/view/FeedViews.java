@@ -10,6 +10,7 @@ import dev.sluice.engine.lake.Dataset;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.rebuild.RebuildRecord;
 import dev.sluice.engine.resolve.CompiledFeed;
+import dev.sluice.engine.schema.RecordedColumns;
 import dev.sluice.engine.usage.FeedUsage;
 import dev.sluice.engine.usage.UsageScan;
 import java.io.IOException;
@@ -75,6 +76,7 @@ public final class FeedViews {
         String root = lake.address("").replace('\\', '/').replaceFirst("/?$", "/");
         String feedFolder = Keyspace.safe(dataset.feed()) + "/";
         String rebuildRecord = root + RebuildRecord.key(dataset.feed());
+        String schemaRecord = root + RecordedColumns.key(dataset.feed());
         String anyTable =
                 hasObjects("tables/" + feedFolder) ? FolderView.literally(root) + "*/" + feedFolder + "*/" : null;
         // Tables keep their names, whether or not they are shown. Another view with such a name gets a number.
@@ -93,6 +95,7 @@ public final class FeedViews {
                         dataset.partitions(),
                         parquet,
                         rebuildRecord,
+                        FolderView.recordedNames(schemaRecord, folder),
                         format == OutputSpec.FileFormat.EXCEL_CSV);
                 FolderView errors = new FolderView(
                         root + dataset.errorFolder(table.name()),
@@ -103,6 +106,7 @@ public final class FeedViews {
                         dataset.partitions(),
                         parquet,
                         rebuildRecord,
+                        FolderView.recordedNames(schemaRecord, dataset.errorFolder(table.name())),
                         true);
                 statements.add(
                         create(table.name(), iceberg == null ? rows.query() : snapshotQuery(iceberg, table, root)));

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param pattern a glob for folders that includes this one and, unlike it perhaps, has objects: DuckDB refuses a glob that
  *     matches nothing. Null if the feed has no objects at all
  * @param rebuildRecord the address of the object that exists while the feed's rebuild is unfinished
+ * @param recordedNames a query for the names that the table's columns have when it is run, since CSV has no footers
  * @param guarded whether CSV has an apostrophe before text that a spreadsheet would run
  */
 record FolderView(
@@ -27,6 +28,7 @@ record FolderView(
         List<Field> partitions,
         boolean parquet,
         String rebuildRecord,
+        String recordedNames,
         boolean guarded) {
     private static final String PARQUET_OBJECTS = "**/*.parquet";
 
@@ -101,7 +103,8 @@ record FolderView(
                     + " delim = ',', quote = '\"', escape = '\"', new_line = '\\r\\n', comment = '', allow_quoted_nulls = false)"
                     + "\n  WHERE " + inFolder(file)
                     + "\n  UNION ALL BY NAME (SELECT " + absent + " LIMIT 0)) AS " + unusedName("_row") + "\nWHERE "
-                    + otherFormat + "\n  AND " + noUnfinishedRebuild(rebuildRecord);
+                    + otherFormat + "\n  AND " + noUnfinishedRebuild(rebuildRecord) + "\n  AND "
+                    + noRenamedColumn(recordedNames);
         }
         String schema = fields.stream()
                 .map(field -> "\n  %s: {name: %s, type: '%s', default_value: NULL}"
@@ -118,7 +121,7 @@ record FolderView(
                         .collect(Collectors.joining(",\n  "))
                 + "\nFROM objects\nWHERE " + inFolder(file) + "\n  AND " + otherFormat
                 + "\n  AND " + noUnfinishedRebuild(rebuildRecord)
-                + "\n  AND " + noRenamedColumn()
+                + "\n  AND " + noRenamedColumn("stored")
                 + "\n  AND (SELECT count(error(file_name || ' has ' || name || ' as ' || type || ', and this view as ' || column_type || '"
                 + ADVICE + "'))"
                 + "\n    FROM stored JOIN (DESCRIBE FROM objects) ON lower(name) = lower(column_name)"
@@ -126,21 +129,30 @@ record FolderView(
     }
 
     /** After a renaming, the view has a column that no object has, and the objects have one that the view lacks. */
-    private String noRenamedColumn() {
+    private String noRenamedColumn(String storedNames) {
         String names =
                 fields.stream().map(field -> SqlText.string(field.name())).collect(Collectors.joining(", ", "[", "]"));
         return "(SELECT count(error(" + SqlText.string(folder + " has other column names than this view" + ADVICE)
                 + "))"
-                + "\n    FROM (SELECT list(DISTINCT name) AS found, " + names + " AS wanted FROM stored)"
+                + "\n    FROM (SELECT list(DISTINCT name) AS found, " + names + " AS wanted FROM " + storedNames + ")"
                 + "\n    WHERE NOT list_has_all(found, wanted) AND NOT list_has_all(wanted, found)) = 0";
     }
 
-    /** The glob needs a wildcard, since without one DuckDB takes an object in a bucket to exist. */
+    /** A query for the column names that a feed's schema record has for the folder with this key. */
+    static String recordedNames(String schemaRecord, String folder) {
+        return "(SELECT unnest(json_keys(content::JSON -> 'columns' -> " + SqlText.string(folder) + ")) AS name"
+                + "\n      FROM read_text(" + ifPresent(schemaRecord) + "))";
+    }
+
+    /** SQL for a glob that matches one object or none. It needs a wildcard, or DuckDB takes an object in a bucket to exist. */
+    static String ifPresent(String address) {
+        return SqlText.string(literally(address).replaceFirst(".$", "[$0]"));
+    }
+
     static String noUnfinishedRebuild(String rebuildRecord) {
-        String glob = literally(rebuildRecord).replaceFirst(".$", "[$0]");
         return "(SELECT count(error('The rebuild of this feed is unfinished, so the answer could be wrong. Wait for it, or finish it"
                 + " with sluice replay. To query anyway: SET VARIABLE sluice_allow_unfinished = true'))"
-                + "\n    FROM glob(" + SqlText.string(glob)
+                + "\n    FROM glob(" + ifPresent(rebuildRecord)
                 + ") WHERE getvariable('sluice_allow_unfinished') IS NOT TRUE) = 0";
     }
 

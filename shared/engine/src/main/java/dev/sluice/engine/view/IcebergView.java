@@ -54,11 +54,11 @@ record IcebergView(FeedFileList.Table files, List<Field> fields, String record, 
         return Objects.requireNonNull(files.columnIds().get(field.name()));
     }
 
-    /** False, or else an error. The glob needs a wildcard, since the record does not exist before the first batch. */
+    /** False, or else an error. The record does not exist before the first batch. */
     private String isOutdated() {
-        String glob = FolderView.literally(record).replaceFirst(".$", "[$0]");
         return "(SELECT count(error('The feed has changed since this view was made." + AGAIN + "')) > 0"
-                + "\n    FROM read_text(" + SqlText.string(glob) + ") WHERE (content::JSON ->> 'batch') <> '" + batch
+                + "\n    FROM read_text(" + FolderView.ifPresent(record) + ") WHERE (content::JSON ->> 'batch') <> '"
+                + batch
                 + "')";
     }
 

@@ -12,6 +12,7 @@ import dev.sluice.iceberg.table.MetadataPointer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,10 +46,12 @@ public final class Compactor {
     public List<CompactedTable> compact(Duration keep) throws IOException {
         committer.applyPending();
         Map<String, Long> objectsBefore = new LinkedHashMap<>();
+        Map<String, Long> rewritten = new HashMap<>();
         for (String folder : committer.tableFolders()) {
             IcebergTable table = open(folder);
             objectsBefore.put(folder, objects(table));
             TableRewrite.run(table, true, tuning, () -> false);
+            rewritten.put(folder, open(folder).metadata().currentSnapshot().sequenceNumber());
         }
         recordSnapshotsIfChanged();
         List<CompactedTable> tables = new ArrayList<>();
@@ -62,7 +65,9 @@ public final class Compactor {
                     objects(table),
                     total(table, SnapshotSummary.TOTAL_FILE_SIZE_PROP),
                     removed.snapshots(),
-                    removed.bytes()));
+                    removed.bytes(),
+                    table.metadata().snapshots().stream()
+                            .anyMatch(snapshot -> snapshot.sequenceNumber() < rewritten.getOrDefault(folder, 0L))));
         }
         return tables;
     }
