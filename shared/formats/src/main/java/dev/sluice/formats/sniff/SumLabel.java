@@ -73,7 +73,7 @@ enum SumLabel {
                 || (isDigit(cell.charAt(cell.length() - 1)) && cell.indexOf(' ') < 0 && cell.indexOf(':') < 0)) {
             return NONE;
         }
-        String small = cell.toLowerCase(Locale.ROOT);
+        String small = cell.toLowerCase(Locale.ROOT).replace('\u00A0', ' ');
         List<Object> words = Collections.list(new StringTokenizer(small, DECORATION));
         if (words.isEmpty() || words.size() > MOST_WORDS) {
             return NONE;
@@ -90,13 +90,14 @@ enum SumLabel {
         return compareTo(AMBIGUOUS) >= 0;
     }
 
-    /** The column of a row's label, which has numbers after it and stands among the first cells or beside a blank one; or -1. */
+    /** The column of a row's label, among the first cells or beside a blank one; or -1. A sum's numbers stand after it. */
     static int column(CellRow row) {
-        for (int column = 0; column < row.width - 1; column++) {
+        for (int column = 0; column < row.width; column++) {
             boolean placed = column < FIRST_COLUMNS
                     || (row.filled < row.width && (row.isBlank(column - 1) || row.isBlank(column + 1)));
-            if (placed && of(row.cell(column)) != NONE) {
-                return row.hasNumberAfter(column) ? column : -1;
+            SumLabel word = placed ? of(row.cell(column)) : NONE;
+            if (word != NONE) {
+                return row.hasNumberAfter(word.isSum() ? column : -1) ? column : -1;
             }
         }
         return -1;
