@@ -2,18 +2,28 @@ package dev.sluice.cli;
 
 import static dev.sluice.tests.support.CommandRun.piping;
 import static dev.sluice.tests.support.CommandRun.sluice;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.tests.support.Archives;
 import dev.sluice.tests.support.CommandRun;
 import dev.sluice.tests.support.TestLake;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Held deliveries, as the command and the extract function show and resolve them. */
 class HoldsTest {
@@ -68,6 +78,63 @@ class HoldsTest {
         assertThat(run(copy.getParent()).exits(0).out()).contains("1 skipped");
         sluice("replay", "--feed", "sales", "--out", lake.out()).exits(0);
         assertThat(ids()).containsExactly("1", "2", "3");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"csv, gz", "gz, csv", "zip, gz", "csv, tar.zst", "tar, zip"})
+    void theSameDataPackedOtherwiseIsADuplicate(String first, String second) throws IOException {
+        Path published = packed("a", first, MONDAY);
+        Path copy = packed("b", second, MONDAY);
+        run(published).exits(0);
+
+        assertThat(run(copy).exits(1).err()).contains("held (duplicate): unpacked, it has the same bytes");
+        run(packed("c", second, TUESDAY)).exits(0);
+        assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6");
+        assertThat(sluice("retract", published, "--out", lake.out()).exits(0).out())
+                .contains("is free");
+        run(copy).exits(0);
+        assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16"})
+    void aFileOfManyPiecesAndItsGzipCountOnce(String encoding) throws IOException {
+        byte[] content = IntStream.range(0, 300_000)
+                .mapToObj(id -> id + ",customer" + id + "\n")
+                .collect(Collectors.joining("", "id,customer\n", ""))
+                .getBytes(encoding);
+        Files.write(Files.createDirectory(folder.resolve("in")).resolve("a.csv"), content);
+        Files.write(folder.resolve("in/a.csv.gz"), gzip(content));
+
+        assertThat(run(folder.resolve("in")).exits(1).out()).contains("1 held");
+        assertThat(lake.query("select count(*) from {sales}")).containsExactly("300000");
+    }
+
+    @Test
+    void archivesAreDuplicatesIfAllTheirMembersAre() throws IOException {
+        run(Files.write(folder.resolve("a.zip"), Archives.zip("1.csv", MONDAY, "2.csv", TUESDAY)))
+                .exits(0);
+        run(Files.write(folder.resolve("b.tar"), Archives.tar("x.csv", TUESDAY, "y.csv", MONDAY)))
+                .exits(1);
+        run(Files.write(folder.resolve("c.zip"), Archives.zip("1.csv", MONDAY, "2.csv", "id,customer\n7,Gil\n")))
+                .exits(0);
+    }
+
+    private Path packed(String name, String kind, String text) throws IOException {
+        byte[] content = switch (kind) {
+            case "csv" -> text.getBytes(UTF_8);
+            case "gz" -> gzip(text.getBytes(UTF_8));
+            default -> Archives.of(kind, "sales.csv", text);
+        };
+        return Files.write(folder.resolve(name + "." + kind), content);
+    }
+
+    private static byte[] gzip(byte[] content) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(content);
+        }
+        return packed.toByteArray();
     }
 
     @Test

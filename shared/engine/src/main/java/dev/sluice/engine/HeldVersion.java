@@ -41,7 +41,7 @@ public record HeldVersion(String source, String version, HeldException.Reason re
             if (receipt.content() != null) {
                 contentsByFeed
                         .computeIfAbsent(receipt.feed(), unused -> new HashSet<>())
-                        .add(receipt.content().key());
+                        .addAll(receipt.content().keys());
             }
         }
         List<HeldVersion> duplicates = new ArrayList<>();

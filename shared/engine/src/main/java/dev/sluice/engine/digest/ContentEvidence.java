@@ -7,15 +7,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an {@link ContentInspector} found in all of a file or in part of it. It can travel as JSON.
  *
  * @param overlaps by table, the rows in common with the result that the file would replace
+ * @param unpacked the hash of its members. A part has none, since only plain files are divided
  */
 public record ContentEvidence(
-        List<ContentHasher.Share> shares, List<RowSampler.RankedRow> rows, Map<String, RowOverlap> overlaps) {
-    public static final ContentEvidence NONE = new ContentEvidence(List.of(), List.of(), Map.of());
+        List<ContentHasher.Share> shares,
+        List<RowSampler.RankedRow> rows,
+        Map<String, RowOverlap> overlaps,
+        @Nullable String unpacked) {
+    public static final ContentEvidence NONE = new ContentEvidence(List.of(), List.of(), Map.of(), null);
 
     /** The findings of a file's parts as one. */
     public static ContentEvidence of(List<ContentEvidence> parts) {
@@ -27,11 +32,11 @@ public record ContentEvidence(
             rows.addAll(part.rows);
             part.overlaps.forEach((table, overlap) -> overlaps.merge(table, overlap, RowOverlap::plus));
         }
-        return new ContentEvidence(shares, rows, overlaps);
+        return new ContentEvidence(shares, rows, overlaps, null);
     }
 
     public ContentEvidence withoutRows() {
-        return new ContentEvidence(shares, List.of(), Map.of());
+        return new ContentEvidence(shares, List.of(), Map.of(), unpacked);
     }
 
     /** Whether a table of the sample that was searched for has none of its rows in this file. */
@@ -46,6 +51,6 @@ public record ContentEvidence(
             throws IOException {
         RowSampler sampler = new RowSampler(tables);
         rows.forEach(sampler::add);
-        return new ContentDigest(ContentHasher.hash(source, shares), captures, sampler.sample());
+        return new ContentDigest(ContentHasher.hash(source, shares), unpacked, captures, sampler.sample());
     }
 }

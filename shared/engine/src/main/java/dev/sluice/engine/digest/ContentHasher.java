@@ -42,7 +42,11 @@ public final class ContentHasher {
         ContentHasher hasher = new ContentHasher(source.size(), 0, source.size());
         shares.forEach(hasher::add);
         hasher.readRest(source);
-        return HexFormat.of().toHexDigits(hasher.share().orElseThrow().sum) + "-" + source.size();
+        return format(hasher.share().orElseThrow().sum, source.size());
+    }
+
+    static String format(long crcs, long size) {
+        return HexFormat.of().toHexDigits(crcs) + "-" + size;
     }
 
     /** Hashes those bytes of a read that are not hashed yet. */

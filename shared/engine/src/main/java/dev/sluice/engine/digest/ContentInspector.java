@@ -20,6 +20,7 @@ public final class ContentInspector {
     private final Source source;
     private final List<TablePlan> tables;
     private final ContentHasher hasher;
+    private MemberHasher members = new MemberHasher();
     private final RowSampler sampler;
     private final Map<Integer, RowMatcher> matchers = new HashMap<>();
     private final Map<String, RowOverlap> overlaps = new HashMap<>();
@@ -56,6 +57,12 @@ public final class ContentInspector {
         return counters;
     }
 
+    /** For a conversion that reads every member of the source. The findings have the hash of the last such one. */
+    public MemberHasher hashMembers() {
+        members = new MemberHasher();
+        return members;
+    }
+
     private BatchSink inspecting(BatchSink next) {
         return new BatchSink() {
             @Override
@@ -83,6 +90,6 @@ public final class ContentInspector {
     }
 
     public ContentEvidence findings() {
-        return new ContentEvidence(hasher.share().stream().toList(), sampler.rows(), overlaps);
+        return new ContentEvidence(hasher.share().stream().toList(), sampler.rows(), overlaps, members.hash());
     }
 }

@@ -135,7 +135,8 @@ final class LakeEvidence {
                         extractor.tuning().pieceBytes(),
                         Progress.NONE,
                         repaired,
-                        drift -> {});
+                        drift -> {},
+                        null);
             }
         };
     }

@@ -4,6 +4,7 @@ import dev.sluice.core.store.ConflictException;
 import dev.sluice.core.store.Conflicts;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
+import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.SourceTransaction;
 import dev.sluice.engine.receipt.Receipt;
@@ -43,6 +44,17 @@ final class ContentIndex {
         this.lake = lake;
         this.contentKey = contentKey;
         this.key = "commits/_contents/" + Keyspace.safe(feed) + "/" + contentKey + ".json";
+    }
+
+    /** A content has an entry for each of its keys. */
+    static List<ContentIndex> of(Store lake, String feed, ContentDigest content) {
+        return content.keys().stream()
+                .map(key -> new ContentIndex(lake, feed, key))
+                .toList();
+    }
+
+    String contentKey() {
+        return contentKey;
     }
 
     /** The receipts, other than the one under these keys, of the sources that are published with the content. */
@@ -138,7 +150,7 @@ final class ContentIndex {
         return publication
                 .completeReceipt()
                 .filter(receipt ->
-                        receipt.content() != null && receipt.content().key().equals(contentKey));
+                        receipt.content() != null && receipt.content().keys().contains(contentKey));
     }
 
     private VersionedJson.Tagged<Claims> read() throws IOException {

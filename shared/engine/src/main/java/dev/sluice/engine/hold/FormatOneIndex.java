@@ -65,7 +65,11 @@ final class FormatOneIndex {
                     .orElse(null);
             Map<String, String> captures = receipt == null ? null : captures(receipt.source());
             if (receipt != null && captures != null) {
-                fillIn(keys, twin, receipt, new ContentDigest(content.hash(), captures, content.sample()));
+                fillIn(
+                        keys,
+                        twin,
+                        receipt,
+                        new ContentDigest(content.hash(), content.unpacked(), captures, content.sample()));
             }
         }
     }
@@ -74,9 +78,10 @@ final class FormatOneIndex {
     Receipt fillIn(Keyspace keys, SourceTransaction transaction, Receipt receipt, ContentDigest content)
             throws IOException {
         if (receipt.written() > 0 && feed.spec().holdsDuplicates()) {
-            new ContentIndex(lake, feed.name(), content.key())
-                    .claimShared(new ContentIndex.ContentClaim(
-                            keys, receipt.commit(), transaction.commitTag(), System.currentTimeMillis()));
+            for (ContentIndex index : ContentIndex.of(lake, feed.name(), content)) {
+                index.claimShared(new ContentIndex.ContentClaim(
+                        keys, receipt.commit(), transaction.commitTag(), System.currentTimeMillis()));
+            }
         }
         Receipt amended = receipt.with(content);
         transaction.amend(amended);

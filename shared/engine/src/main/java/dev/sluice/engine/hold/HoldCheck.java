@@ -69,34 +69,34 @@ public final class HoldCheck {
             CommitAttempt attempt, Earlier before, StagedResult prepared, boolean unrelated, ContentDigest content)
             throws IOException {
         Receipt earlier = before.receipt();
-        boolean indexed = prepared.hasRows() && feed.spec().holdsDuplicates();
-        ContentIndex index = new ContentIndex(lake, feed.name(), content.key());
+        List<ContentIndex> indexes = prepared.hasRows() && feed.spec().holdsDuplicates()
+                ? ContentIndex.of(lake, feed.name(), content)
+                : List.of();
         ContentIndex.ContentClaim claim =
                 new ContentIndex.ContentClaim(keys, attempt.id(), attempt.base(), System.currentTimeMillis());
         if (stored.get().accepted().contains(SourceVersion.of(source)) || isRebuildOf(earlier, content)) {
-            if (indexed) {
+            for (ContentIndex index : indexes) {
                 index.claimShared(claim);
             }
             return;
         }
         Receipt replaced = before.replaced();
         HoldMessages messages = new HoldMessages(source.address(), prepared.written(), prepared.rejected(), replaced);
-        Optional<HeldException> held = loss(replaced, prepared, unrelated, messages);
-        if (indexed) {
-            if (before.formatOne()) {
-                new FormatOneIndex(lake, feed).fillInTwins(source, keys, content);
-            }
-            List<Receipt> twins = held.isPresent() ? index.twinsOf(keys) : index.claimAlone(claim);
+        Optional<HeldException> loss = loss(replaced, prepared, unrelated, messages);
+        if (!indexes.isEmpty() && before.formatOne()) {
+            new FormatOneIndex(lake, feed).fillInTwins(source, keys, content);
+        }
+        for (ContentIndex index : indexes) {
+            List<Receipt> twins = loss.isPresent() ? index.twinsOf(keys) : index.claimAlone(claim);
             // A change of 'delivery' moves an address's result to other keys, and it is no duplicate of itself.
             if (twins.stream().anyMatch(twin -> twin.source().equals(source.address()))) {
                 index.claimShared(claim);
             } else if (!twins.isEmpty()) {
-                held = Optional.of(messages.duplicate(twins.get(0)));
+                throw recorded(messages.duplicate(twins.get(0), content), prepared, index.contentKey());
             }
         }
-        if (held.isPresent()) {
-            record(held.get(), prepared, content);
-            throw held.get();
+        if (loss.isPresent()) {
+            throw recorded(loss.get(), prepared, content.keys().get(0));
         }
     }
 
@@ -114,11 +114,10 @@ public final class HoldCheck {
     private boolean isRebuildOf(@Nullable Receipt earlier, ContentDigest content) {
         return earlier != null
                 && (earlier.isOf(source)
-                        || (earlier.content() != null
-                                && earlier.content().hash().equals(content.hash())));
+                        || (earlier.content() != null && earlier.content().hasBytesOf(content)));
     }
 
-    private void record(HeldException held, StagedResult prepared, ContentDigest content) throws IOException {
+    private HeldException recorded(HeldException held, StagedResult prepared, String contentKey) throws IOException {
         if (!source.isIntact()) {
             throw new ConflictException(source.address() + " changed while it was being read");
         }
@@ -129,10 +128,11 @@ public final class HoldCheck {
                 held.heldFor(),
                 Instant.now().toString(),
                 keys,
-                content.key(),
+                contentKey,
                 prepared.written() + prepared.rejected(),
                 false);
         SourceHolds.update(lake, key, holds -> holds.holding(hold));
+        return held;
     }
 
     /** Completes the receipt of a source that was published without a digest, so that its duplicates can be found. */

@@ -1,6 +1,7 @@
 package dev.sluice.engine.hold;
 
 import dev.sluice.core.tree.RecordBinder;
+import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.fault.HeldException;
 import dev.sluice.engine.receipt.Receipt;
 import java.util.Locale;
@@ -12,10 +13,12 @@ record HoldMessages(
         long written,
         long rejected,
         @Nullable Receipt replaced) {
-    HeldException duplicate(Receipt twin) {
+    HeldException duplicate(Receipt twin, ContentDigest content) {
+        boolean identical = twin.content() != null && twin.content().hash().equals(content.hash());
         return held(
                 HeldException.Reason.DUPLICATE,
-                "it has the same bytes as " + twin.source() + ", which is published, so its " + rows(written)
+                (identical ? "" : "unpacked, ") + "it has the same bytes as " + twin.source()
+                        + ", which is published, so its " + rows(written)
                         + " would count twice. If the file has moved, retract the old address and deliver this one again",
                 "'duplicates: keep' in the feed");
     }

@@ -77,7 +77,9 @@ public final class Holds {
     /** Takes a result that has been replaced or withdrawn out of the index of contents. */
     public void release(@Nullable Receipt gone) throws IOException {
         if (gone != null && gone.content() != null && gone.written() > 0) {
-            new ContentIndex(lake, gone.feed(), gone.content().key()).release(gone.commit());
+            for (ContentIndex index : ContentIndex.of(lake, gone.feed(), gone.content())) {
+                index.release(gone.commit());
+            }
         }
     }
 }

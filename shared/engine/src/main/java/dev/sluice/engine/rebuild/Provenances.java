@@ -168,7 +168,7 @@ public final class Provenances {
     public static @Nullable ContentDigest content(Receipt receipt, CompiledFeed feed) {
         ContentDigest content = receipt.content();
         return content != null && hidesMore(receipt, feed)
-                ? new ContentDigest(content.hash(), content.captures(), List.of())
+                ? new ContentDigest(content.hash(), content.unpacked(), content.captures(), List.of())
                 : content;
     }
 

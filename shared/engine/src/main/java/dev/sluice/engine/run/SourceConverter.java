@@ -4,16 +4,19 @@ import dev.sluice.core.concurrent.Workers;
 import dev.sluice.core.convert.BatchSink;
 import dev.sluice.core.convert.Counters;
 import dev.sluice.core.input.Member;
+import dev.sluice.core.input.Members;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.piece.PieceReader;
 import dev.sluice.core.piece.Progress;
 import dev.sluice.core.schema.Drift;
+import dev.sluice.engine.digest.MemberHasher;
 import dev.sluice.engine.rebuild.SourceScreen;
 import dev.sluice.engine.resolve.CompiledFeed;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a source into batches. The caller's sink decides where they go: objects, a terminal or a database. */
 public final class SourceConverter {
@@ -51,9 +54,10 @@ public final class SourceConverter {
     public static Counters run(
             CompiledFeed feed, Source source, BatchSink sink, Workers workers, int pieceBytes, Progress progress)
             throws IOException {
-        return run(feed, source, sink, workers, pieceBytes, progress, SourceScreen.NONE, drift -> {});
+        return run(feed, source, sink, workers, pieceBytes, progress, SourceScreen.NONE, drift -> {}, null);
     }
 
+    /** @param hasher null if the source needs no digest. Otherwise each member is unpacked to its end, even if the reading stops */
     public static Counters run(
             CompiledFeed feed,
             Source source,
@@ -62,22 +66,27 @@ public final class SourceConverter {
             int pieceBytes,
             Progress progress,
             SourceScreen screen,
-            DriftListener listener)
+            DriftListener listener,
+            @Nullable MemberHasher hasher)
             throws IOException {
         SourceConverter conversion = new SourceConverter(feed, sink, workers, pieceBytes, progress, screen, listener);
         Counters all = new Counters();
-        feed.eachMember(source, conversion::read).forEach(all::decide);
+        Members.Visitor visitor =
+                hasher == null ? conversion::read : member -> hasher.observe(member, conversion::read);
+        feed.eachMember(source, visitor).forEach(all::decide);
         conversion.router.finish(source);
         all.add(conversion.counters);
         return all;
     }
 
-    private void read(Member member) throws IOException {
+    /** Returns whether the feed has a table for the member. */
+    private boolean read(Member member) throws IOException {
         Optional<MemberRouter.MemberRoute> route = router.route(member);
         if (route.isPresent() && !stopped.get(route.get().firstTable())) {
             counters.add(Counters.Count.MEMBERS, 1);
             read(member, route.get().feed(), route.get(), route.get().firstTable());
         }
+        return route.isPresent();
     }
 
     private void read(Member member, CompiledFeed feed, BatchSink sink, int firstTable) throws IOException {

@@ -75,7 +75,8 @@ class WholeFileTask extends ExtractTask {
                             tuning.pieceBytes(),
                             progress,
                             screen,
-                            drift -> growEarly(transaction, drift));
+                            drift -> growEarly(transaction, drift),
+                            inspector.hashMembers());
                     inference.verify().forEach(counters::decide);
                     resolved.notes().forEach(counters::decide);
                     return counters;
