@@ -94,6 +94,24 @@ class HiddenLaterTest {
         assertThat(lake.command("status").exits(3).out()).contains("Old snapshots");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"drop: true", "mask: redact"})
+    void aSupersededSnapshotThatIsGoneLosesItsTextAndHashes(String hiding) throws IOException {
+        String feed = "delivery: snapshot\n" + FEED;
+        RepairLake lake = RepairLake.of(folder, feed.formatted("type: string"));
+        lake.deliver("a.csv", "Report for SECRET\n\nid,ssn\n1,SECRET\n2,x\n").exits(0);
+        lake.deliver("b.csv", "id,ssn\n1,y\n2,x\n").exits(0);
+        lake.delete("a.csv");
+        Path receipts = lake.lake().out().resolve("receipts");
+        List<String> kept = List.of("SECRET", "\"name\" : \"ssn\"");
+        assertThat(LakeSearch.find(receipts, kept)).hasSize(3);
+        lake.feed(feed.formatted(hiding));
+
+        lake.command("replay").exits(0);
+
+        assertThat(LakeSearch.find(receipts, kept)).isEmpty();
+    }
+
     private RepairLake icebergLake() throws IOException {
         RepairLake lake = RepairLake.of(folder, ICEBERG.formatted("type: string"));
         lake.deliver("a.csv", "id,ssn\n1,SECRET\n").exits(0);

@@ -195,6 +195,14 @@ public record Receipt(
                         "driftRecords", List.of()));
     }
 
+    /** This receipt without what it quotes of its file, other than the numbers of skipped lines. */
+    public Receipt withoutText() {
+        List<SkippedLine> numbers = skipped.stream()
+                .map(line -> new SkippedLine(line.line(), null, line.member()))
+                .toList();
+        return changed(Map.of("decisions", List.of(), "skipped", numbers));
+    }
+
     public boolean isSuperseded() {
         return order != null && order.supersededBy() != null;
     }

@@ -3,6 +3,7 @@ package dev.sluice.engine.run;
 import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.input.SourceIdentity;
 import dev.sluice.core.store.Store;
+import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.ErrorCode;
 import dev.sluice.engine.feeds.FeedLookup;
@@ -135,9 +136,19 @@ final class FromResultsTask implements PublishTask {
         transaction.fence();
         confirm();
         SourceRepairs.redact(extractor.lake(), keys, resolved.feed(), earlier);
-        Receipt amended = complete(earlier.with(dataset().fingerprint(), sourceIsGone || earlier.rebuiltFromResults()));
+        Receipt amended =
+                complete(redacted().with(dataset().fingerprint(), sourceIsGone || earlier.rebuiltFromResults()));
         transaction.amend(amended);
         return Optional.of(amended);
+    }
+
+    /** A superseded snapshot has no rows to rebuild, but its receipt has text and hashes of the file's values. */
+    private Receipt redacted() {
+        if (!Provenances.hidesMore(earlier, resolved.feed())) {
+            return earlier;
+        }
+        ContentDigest content = Provenances.content(earlier, resolved.feed());
+        return content == null ? earlier.withoutText() : earlier.withoutText().with(content);
     }
 
     @Override
