@@ -75,7 +75,9 @@ final class OddRowFinder {
                 || (text && row.filled < table.width && isPageMark(row, row.cell(first)))) {
             return Kind.HEADING;
         } else if (text && first <= table.key && row.filled == 1) {
-            return first < table.key || isPhrase(row.cell(first)) ? Kind.HEADING : Kind.LONE_CELL;
+            // It takes a few rows to show that a column is not the table's.
+            boolean outside = first < table.key && table.rows.size() > 2;
+            return outside || isPhrase(row.cell(first)) ? Kind.HEADING : Kind.LONE_CELL;
         }
         return !complete && row.width == table.width && row.texts() < Math.min(2, row.filled) ? Kind.GAP : null;
     }

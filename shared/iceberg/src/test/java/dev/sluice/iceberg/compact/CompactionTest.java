@@ -45,7 +45,7 @@ class CompactionTest {
     @Test
     void everyValueStaysExact() throws IOException {
         CompactedFeed feed = new CompactedFeed(folder, """
-                delimited: {header: true, skipFooter: 0}
+                delimited: {header: true}
                 columns:
                   - {name: Unit Name, type: string}
                   - {name: b, type: boolean}
