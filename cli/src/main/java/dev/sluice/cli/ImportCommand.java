@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.cobol.CopybookImport;
+import dev.sluice.cobol.CopybookOptions;
 import dev.sluice.engine.fault.BadFeedException;
 import dev.sluice.engine.fault.Phrases;
 import dev.sluice.ssis.FeedDraft;
@@ -16,7 +17,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -49,6 +51,27 @@ final class ImportCommand extends Subcommand {
             description = "The encoding of the copybook's data. Default: IBM037.")
     private @Nullable Charset encoding;
 
+    @Option(
+            names = "--floats",
+            paramLabel = "ibm|ieee",
+            description = "How the data stores COMP-1 and COMP-2. Default: what the sample proves.")
+    private CopybookOptions.@Nullable FloatForm floats;
+
+    @Option(
+            names = "--big-endian",
+            paramLabel = "all|comp|none",
+            description =
+                    "Which binary fields are big-endian; comp is COMP and COMP-4 alone. Default: what the sample proves, or else all in EBCDIC.")
+    private CopybookOptions.@Nullable BigEndianFields bigEndian;
+
+    @Option(
+            names = "--padded",
+            arity = "1",
+            paramLabel = "true|false",
+            description =
+                    "Whether unused items of an OCCURS DEPENDING ON keep their space. Default: what the sample proves.")
+    private @Nullable Boolean padded;
+
     @Option(names = "--out", paramLabel = "DIR", description = "The folder for the feeds. Default: feeds.")
     private Path out = Path.of("feeds");
 
@@ -62,8 +85,11 @@ final class ImportCommand extends Subcommand {
         for (Path source : sources) {
             (isPackage(source) ? packages : copybooks).add(source);
         }
-        if (sample != null && copybooks.size() != 1 || encoding != null && copybooks.isEmpty()) {
-            throw new BadFeedException("--encoding is for copybooks, and --sample is for a single one");
+        if (sample != null && copybooks.size() != 1
+                || copybooks.isEmpty()
+                        && Stream.of(encoding, floats, bigEndian, padded).anyMatch(Objects::nonNull)) {
+            throw new BadFeedException(
+                    "--encoding, --floats, --big-endian and --padded are for copybooks, and --sample is for a single one");
         }
         NewFiles files = new NewFiles(out);
         List<String> report = new ArrayList<>();
@@ -87,11 +113,12 @@ final class ImportCommand extends Subcommand {
     }
 
     private void addCopybook(Path copybook, NewFiles files, List<String> report) throws IOException {
+        Charset charset = encoding == null ? Charset.forName("IBM037") : encoding;
         CopybookImport imported =
-                CopybookImport.read(copybook, sample, encoding == null ? Charset.forName("IBM037") : encoding);
+                CopybookImport.read(copybook, sample, new CopybookOptions(charset, floats, bigEndian, padded));
         Path feed = files.add(imported.name() + ".yaml", imported.yaml().getBytes(UTF_8));
         report.add("Wrote " + feed + " from " + copybook);
-        advise(imported.notes(), imported.problem(), sample, feed, report);
+        advise(imported.notes(), imported.problems(), sample, feed, report);
     }
 
     private static void addPackages(List<Path> packages, NewFiles files, List<String> report) throws IOException {
@@ -118,14 +145,14 @@ final class ImportCommand extends Subcommand {
         for (Map.Entry<String, Path> copied : draft.files().entrySet()) {
             report.add("  Copied " + files.add(copied.getKey(), Files.readAllBytes(copied.getValue())));
         }
-        advise(draft.notes(), draft.problem(), source.resolveSibling(draft.dataFile()), feed, report);
+        advise(draft.notes(), draft.problem().stream().toList(), source.resolveSibling(draft.dataFile()), feed, report);
         draft.loadCommands().forEach(command -> report.add("  Then: " + command));
     }
 
     private static void advise(
-            List<String> notes, Optional<String> problem, @Nullable Path data, Path feed, List<String> report) {
+            List<String> notes, List<String> problems, @Nullable Path data, Path feed, List<String> report) {
         notes.forEach(note -> report.add("  " + note));
-        problem.ifPresent(edit -> report.add("  It needs an edit: " + edit));
+        problems.forEach(edit -> report.add("  It needs an edit: " + edit));
         report.add("  Next: sluice run "
                 + (data != null && Files.isRegularFile(data) ? Phrases.quoted(data.toString()) : "FILE") + " --feed "
                 + Phrases.quoted(feed.toString()));

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.tests.support.Archives;
-import dev.sluice.tests.support.TestLake;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -100,31 +99,11 @@ class CopybookSampleTest extends CopybookTest {
     }
 
     @Test
-    void floatsOutsideEbcdicAreDecodedOnlyIfTheyAreBigEndian() throws IOException {
-        String copybook = "01 R. 05 RATE COMP-2.";
-
-        assertThat(convert(copybook, ebcdic("<000000000000F43F><0000000000000440>"), "--encoding", "US-ASCII"))
-                .contains("RATE (line 1) is kept as bytes");
-        assertThat(lake.query("select hex(RATE) from {R}")).containsExactly("000000000000F43F", "0000000000000440");
-
-        lake = new TestLake(folder.resolve("other"));
-        convert(copybook, ebcdic("<3FF4000000000000><4004000000000000>"), "--encoding", "US-ASCII");
-        assertThat(rows("R")).containsExactly("1.25", "2.5");
-    }
-
-    @Test
     void theSampleMayBeCompressed() throws IOException {
         byte[] zip = Archives.zip("N.DAT", new String(ebcdic("00010002"), ISO_8859_1));
 
         assertThat(convert("01 R. 05 N PIC 9(4).", zip)).contains("records of 4 bytes");
         assertThat(rows("R")).containsExactly("1", "2");
-    }
-
-    @Test
-    void ieeeFloatsThatWereTakenForIbmsAreNotOk() throws IOException {
-        importing("01 R. 05 RATE COMP-1.").exits(0);
-        assertThat(run(ebcdic("<42640000><00000000><41080000>")).exits(3).out()).contains("storage: ieee-float");
-        assertThat(rows("R")).containsExactly("100.0", "0.0");
     }
 
     @Test
@@ -205,13 +184,6 @@ class CopybookSampleTest extends CopybookTest {
         assertThat(importing(copybook).exits(0).out())
                 .contains("bytes of AMOUNT-X (line 5): AMOUNT")
                 .doesNotContain("needs an edit");
-    }
-
-    @Test
-    void recognisesIeeeFloatsInEbcdic() throws IOException {
-        convert("01 R.\n 05 X COMP-2.", ebcdic("<%016X>".formatted(Double.doubleToLongBits(1234.56))));
-
-        assertThat(rows("R")).containsExactly("1234.56");
     }
 
     @Test

@@ -141,7 +141,9 @@ class CopybookSyntaxTest extends CopybookTest {
                 .collect(Collectors.joining());
         convert(
                 "01 R.\n" + copybook,
-                ebcdic(Stream.of(fields).map(field -> field[1]).collect(Collectors.joining())));
+                ebcdic(Stream.of(fields).map(field -> field[1]).collect(Collectors.joining())),
+                "--floats",
+                "ibm");
 
         assertThat(rows("R").get(0).split("\\|"))
                 .containsExactly(Stream.of(fields).map(field -> field[2]).toArray(String[]::new));

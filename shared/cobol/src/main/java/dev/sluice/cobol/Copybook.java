@@ -48,8 +48,20 @@ final class Copybook {
 
     /** Whether the place of a field depends on a count. */
     boolean moves(DataItem field) {
-        return counted.stream()
-                .anyMatch(group -> group.end() <= field.offset && !field.isWithin(group) && !excludes(group, field));
+        return counted.stream().anyMatch(group -> follows(field, group));
+    }
+
+    /** Whether it matters if unused items keep their space: a field follows them, if only in the next item of a group around. */
+    boolean hasMovingFields() {
+        return counted.stream().anyMatch(this::movesFields);
+    }
+
+    boolean movesFields(DataItem counted) {
+        return counted.repeatedGroup() != root || root.namedFields().anyMatch(field -> follows(field, counted));
+    }
+
+    private boolean follows(DataItem field, DataItem group) {
+        return group.end() <= field.offset && !field.isWithin(group) && !excludes(group, field);
     }
 
     private boolean excludes(DataItem one, DataItem other) {

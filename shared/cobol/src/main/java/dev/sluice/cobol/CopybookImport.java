@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +29,17 @@ public record CopybookImport(String name, String yaml, List<String> notes) {
     static final String EXTENSIONS = "cpy|cob|cbl|copy|cobol|cpb|txt";
 
     /** With a sample of the data, it also finds how records are marked off and which fields tell their types. */
-    public static CopybookImport read(Path file, @Nullable Path sample, Charset charset) throws IOException {
+    public static CopybookImport read(Path file, @Nullable Path sample, CopybookOptions given) throws IOException {
+        Charset charset = given.charset();
         String name = String.valueOf(file.getFileName())
                 .replaceFirst("(?<=.)\\.[^.]*$", "")
                 .replaceAll("[^\\w-]", "_");
         List<String> notes = new ArrayList<>();
         Copybook copybook = new Copybook(EntryParser.parse(file, name, notes));
-        boolean ebcdic = InputSpec.isEbcdic(charset);
-        RecordFormat format = RecordFormat.of(RecordFormat.Kind.FIXED, copybook.root.size);
-        FieldTypes types = new FieldTypes(ebcdic, ebcdic);
+
+        RecordFormat format =
+                RecordFormat.of(RecordFormat.Kind.FIXED, copybook.root.size).withPadding(given.padded());
+        NumberEvidence numbers = new NumberEvidence();
         boolean trimmed = false;
         if (sample == null) {
             notes.add(
@@ -46,11 +47,11 @@ public record CopybookImport(String name, String yaml, List<String> notes) {
                     "Records are taken to be " + format.description()
                             + " each. If they vary or are lines, import again with --sample.");
         } else {
-            SampleFile.Records records = records(file, name, sample, charset);
+            SampleFile.Records records = records(file, name, sample, given);
             SampleSurvey survey = new SampleSurvey(copybook, records);
             survey.decide();
             format = records.format();
-            types = survey.fieldTypes(ebcdic);
+            numbers = survey.numbers;
             trimmed = survey.hasTrimmedLines();
             notes.add(0, "The sample has records " + format.description() + ".");
         }
@@ -59,6 +60,7 @@ public record CopybookImport(String name, String yaml, List<String> notes) {
                 choice.kept = choice.fallback;
             }
         }
+        FieldTypes types = numbers.fieldTypes(given, InputSpec.isEbcdic(charset));
         notes.addAll(ImportNotes.of(copybook, types));
         Map<String, Object> fixed = format.settings();
         if (trimmed) {
@@ -77,9 +79,10 @@ public record CopybookImport(String name, String yaml, List<String> notes) {
     }
 
     /** Where a record's length follows from its type, the records are split again once a field is known to tell the types. */
-    private static SampleFile.Records records(Path file, String name, Path sample, Charset charset) throws IOException {
+    private static SampleFile.Records records(Path file, String name, Path sample, CopybookOptions given)
+            throws IOException {
         Copybook draft = new Copybook(EntryParser.parse(file, name, new ArrayList<>()));
-        SampleFile data = new SampleFile(sample, draft, charset);
+        SampleFile data = new SampleFile(sample, draft, given);
         SampleFile.Records records = data.split();
         if (records.format().kind() != RecordFormat.Kind.DERIVED) {
             return records;
@@ -89,17 +92,20 @@ public record CopybookImport(String name, String yaml, List<String> notes) {
         return again.isEmpty() ? records : new SampleFile.Records(records.format(), again);
     }
 
-    /** Why the feed cannot be used until it is edited, if it cannot. */
-    public Optional<String> problem() {
-        if (yaml.lines().anyMatch(line -> !line.startsWith("#") && line.contains(RecordsYaml.CHOOSE))) {
-            return Optional.of("replace each " + RecordsYaml.CHOOSE
-                    + " and its value, or delete the alternatives that you do not need");
+    /** The edits without which the feed cannot be used. */
+    public List<String> problems() {
+        List<String> questions = Stream.of(Question.values())
+                .filter(question -> question.isOpenIn(yaml))
+                .map(Question::advice)
+                .toList();
+        if (!questions.isEmpty()) {
+            return questions;
         }
         try {
             new FlatFormat(Feed.parse(name + ".yaml", yaml.getBytes(UTF_8), Folder.EMPTY));
-            return Optional.empty();
+            return List.of();
         } catch (BadFeedException e) {
-            return Optional.of(String.valueOf(e.getMessage()));
+            return List.of(String.valueOf(e.getMessage()));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.cobol;
 
+import dev.sluice.cobol.CopybookOptions.FloatForm;
 import dev.sluice.core.feed.ValueFormat;
 import dev.sluice.core.schema.ColumnType;
 import java.math.BigInteger;
@@ -10,12 +11,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses a column's type and storage for a field.
+ * Chooses a column's type and storage for a field. What is null is not known, and becomes a {@link Question}.
  *
- * @param ibmFloats whether COMP-1 and COMP-2 are IBM's hexadecimal floating point, and not IEEE's
- * @param bigEndian whether COMP-1, COMP-2 and COMP-5 are known to be big-endian
+ * @param bigEndianComp whether COMP and COMP-4 are big-endian
+ * @param bigEndianMachine whether COMP-1, COMP-2 and COMP-5 are
  */
-record FieldTypes(boolean ibmFloats, boolean bigEndian) {
+record FieldTypes(
+        @Nullable FloatForm floats,
+        @Nullable Boolean bigEndianComp,
+        @Nullable Boolean bigEndianMachine) {
     private static final int INT_DIGITS = 9;
     private static final int LONG_DIGITS = 18;
 
@@ -38,10 +42,16 @@ record FieldTypes(boolean ibmFloats, boolean bigEndian) {
         } else if (field.usage == Usage.NATIONAL || field.is(Picture.Category.NATIONAL)) {
             return Optional.of("double-byte characters are not decoded");
         }
-        return (field.usage == Usage.NATIVE || field.usage.isFloating()) && !bigEndian
-                ? Optional.of(
-                        "outside a mainframe, COMP-1, COMP-2 and COMP-5 are usually little-endian, which is not decoded")
+        return Boolean.FALSE.equals(isBigEndian(field))
+                ? Optional.of("it is little-endian, which is not decoded")
                 : Optional.empty();
+    }
+
+    private @Nullable Boolean isBigEndian(DataItem field) {
+        if (!field.usage.hasByteOrder()) {
+            return true;
+        }
+        return field.usage == Usage.BINARY ? bigEndianComp : bigEndianMachine;
     }
 
     /** The column's settings, but for its name and place. */
@@ -51,13 +61,7 @@ record FieldTypes(boolean ibmFloats, boolean bigEndian) {
         if (undecoded(field).isPresent()) {
             settings.put("type", ColumnType.BYTES);
         } else if (field.usage.isFloating()) {
-            // IBM's short form has a wider range than a float.
-            settings.put("type", field.usage == Usage.SINGLE && !ibmFloats ? ColumnType.FLOAT : ColumnType.DOUBLE);
-            settings.put("storage", ibmFloats ? ValueFormat.Storage.IBM_FLOAT : ValueFormat.Storage.IEEE_FLOAT);
-            if (ibmFloats) {
-                // A copybook does not say which form it is, so bytes that IBM would not write are rejected.
-                settings.put("exact", true);
-            }
+            addFloating(field, settings);
         } else if (field.is(Picture.Category.FLOATING)) {
             settings.put("type", ColumnType.DOUBLE);
         } else if (storage != null) {
@@ -73,7 +77,25 @@ record FieldTypes(boolean ibmFloats, boolean bigEndian) {
                 settings.put("retainNulls", false);
             }
         }
+        if (isBigEndian(field) == null) {
+            settings.put("storage", Question.BYTE_ORDER.placeholder);
+        }
         return settings;
+    }
+
+    private void addFloating(DataItem field, Map<String, Object> settings) {
+        // IBM's short form has a wider range than a float.
+        settings.put(
+                "type", field.usage == Usage.SINGLE && floats == FloatForm.IEEE ? ColumnType.FLOAT : ColumnType.DOUBLE);
+        if (floats == null) {
+            settings.put("storage", Question.FLOAT_FORM.placeholder);
+        } else if (floats == FloatForm.IEEE) {
+            settings.put("storage", ValueFormat.Storage.IEEE_FLOAT);
+        } else {
+            settings.put("storage", ValueFormat.Storage.IBM_FLOAT);
+            // A later file in IEEE's form then has rejects.
+            settings.put("exact", true);
+        }
     }
 
     /** Programs often fill binary fields beyond their picture, so a whole number's type holds all that its bytes can. */

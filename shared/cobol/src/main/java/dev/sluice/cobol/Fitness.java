@@ -24,9 +24,13 @@ final class Fitness {
     /** Where the last field ends. */
     int reach;
 
+    /** Whether unused items, taken to keep their space, hold more than padding. */
+    boolean skipsData;
+
     void add(Fitness other) {
         score += other.score;
         reach = Math.max(reach, other.reach);
+        skipsData |= other.skipsData;
         invalid = invalid == null ? other.invalid : invalid;
     }
 

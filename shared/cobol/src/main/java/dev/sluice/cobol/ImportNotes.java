@@ -19,10 +19,11 @@ final class ImportNotes {
                 copybook.root.namedFields().filter(copybook::isLive).toList();
         fields.forEach(
                 field -> types.undecoded(field).ifPresent(why -> notes.add(field + " is kept as bytes: " + why + ".")));
-        if (types.bigEndian() && fields.stream().anyMatch(field -> field.usage.isFloating())) {
-            notes.add("COMP-1 and COMP-2 are read as "
-                    + (types.ibmFloats() ? "ibm-float, not ieee-float" : "ieee-float, not ibm-float")
-                    + ". Check a value that you know.");
+        if (types.floats() != null
+                && fields.stream()
+                        .anyMatch(field -> field.usage.isFloating()
+                                && types.undecoded(field).isEmpty())) {
+            notes.add("COMP-1 and COMP-2 are read as " + types.floats() + " floating point.");
         }
         fields.stream()
                 .filter(field -> field.synchronize && copybook.moves(field))

@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * How a file marks off its records.
  *
  * @param length that of every record, if they are {@code FIXED}
- * @param padded whether the unused items of an OCCURS keep their space
+ * @param padded whether the unused items of an OCCURS keep their space; null if that is not known
  */
 record RecordFormat(
         Kind kind,
         int length,
         @Nullable PrefixSpec rdw,
         @Nullable PrefixSpec bdw,
-        boolean padded) {
+        @Nullable Boolean padded) {
     enum Kind {
         PREFIXED,
         LINES,
@@ -28,11 +28,15 @@ record RecordFormat(
     }
 
     static RecordFormat of(Kind kind, int length) {
-        return new RecordFormat(kind, length, null, null, false);
+        return new RecordFormat(kind, length, null, null, null);
     }
 
-    RecordFormat withPadding() {
-        return new RecordFormat(kind, length, rdw, bdw, true);
+    RecordFormat withPadding(@Nullable Boolean known) {
+        return new RecordFormat(kind, length, rdw, bdw, known);
+    }
+
+    boolean isPadded() {
+        return Boolean.TRUE.equals(padded);
     }
 
     /** The feed's {@code fixed} section. */

@@ -11,8 +11,7 @@ import java.util.stream.Stream;
 
 /** Prints a feed's {@code records}, with a line for each column. Branches that the sample lacks are comments. */
 final class RecordsYaml {
-    /** Stands where the user must name a column. The feed cannot be used until then. */
-    static final String CHOOSE = "CHOOSE_A_COLUMN";
+    private static final String CHOOSE = Question.COLUMN.placeholder;
 
     private final Copybook copybook;
     private final RecordFormat format;
@@ -68,9 +67,7 @@ final class RecordsYaml {
         occurs.put("times", table.item.times);
         if (table.item.counter != null) {
             occurs.put("dependingOn", Objects.requireNonNullElse(parent.reference(table.item.counter), CHOOSE));
-            if (format.padded()) {
-                occurs.put("padded", true);
-            }
+            addPadding(table.item, false, occurs);
         }
         if (!table.branches.isEmpty()) {
             occurs.put("when", tests(table.branches, parent));
@@ -90,9 +87,7 @@ final class RecordsYaml {
                     Objects.requireNonNullElse(table.reference(Objects.requireNonNull(field.counter)), CHOOSE));
             // Leading spaces are kept, since a character's place may have a meaning.
             column.put("align", PaddingSpec.Align.LEFT);
-            if (!format.padded()) {
-                column.put("padded", false);
-            }
+            addPadding(field, true, column);
         } else {
             field.lengthField()
                     .filter(length -> types.undecoded(length).isEmpty())
@@ -103,6 +98,14 @@ final class RecordsYaml {
             column.put("when", tests(branches, table));
         }
         return column;
+    }
+
+    private void addPadding(DataItem counted, boolean byDefault, Map<String, Object> settings) {
+        if (format.padded() == null && copybook.movesFields(counted)) {
+            settings.put("padded", Question.PADDING.placeholder);
+        } else if (format.isPadded() != byDefault) {
+            settings.put("padded", format.isPadded());
+        }
     }
 
     private static Object tests(List<CopybookTable.Branch> branches, CopybookTable table) {

@@ -1,5 +1,6 @@
 package dev.sluice.cobol;
 
+import dev.sluice.core.convert.AsciiEvidence;
 import dev.sluice.core.feed.InputSpec;
 import dev.sluice.core.feed.PrefixSpec;
 import dev.sluice.core.input.Members;
@@ -16,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The start of a data file, split into records in the way that suits the copybook best. */
@@ -32,8 +32,11 @@ final class SampleFile {
     private final Copybook copybook;
     private final SampleRecord all;
     private final long size;
+    private final @Nullable Boolean padded;
 
-    SampleFile(Path path, Copybook copybook, Charset charset) throws IOException {
+    SampleFile(Path path, Copybook copybook, CopybookOptions given) throws IOException {
+        Charset charset = given.charset();
+        padded = given.padded();
         this.path = path;
         this.copybook = copybook;
         Content content = Content.of(path);
@@ -70,7 +73,7 @@ final class SampleFile {
      * How the first records read in one format.
      *
      * @param valid the share of them whose fields can all be read
-     * @param tidy the share with nothing but padding after their fields
+     * @param tidy the share with nothing but padding after their fields and in their unused items
      */
     private record Trial(
             Records records,
@@ -90,9 +93,23 @@ final class SampleFile {
             } else if (valid != earlier.valid) {
                 return valid > earlier.valid;
             }
-            return earlier.records.format.withPadding().equals(format) && score != earlier.score
-                    ? score > earlier.score
-                    : tidy > earlier.tidy;
+            return differsInPadding(earlier) && score != earlier.score ? score > earlier.score : tidy > earlier.tidy;
+        }
+
+        boolean differsInPadding(Trial earlier) {
+            return earlier.records.format.withPadding(true).equals(records.format);
+        }
+
+        /** The earlier trial, which this one does not beat. If the two read alike, the padding is not known. */
+        Trial lostTo(Trial earlier) {
+            return differsInPadding(earlier) && valid == earlier.valid && score == earlier.score && tidy == earlier.tidy
+                    ? new Trial(
+                            new Records(records.format.withPadding(null), earlier.records.records),
+                            valid,
+                            tidy,
+                            score,
+                            culprit)
+                    : earlier;
         }
     }
 
@@ -101,8 +118,10 @@ final class SampleFile {
         Trial best = null;
         for (RecordFormat format : formats()) {
             List<SampleRecord> records = records(format);
-            Trial trial = records.isEmpty() ? null : trial(new Records(format, records));
-            best = trial != null && (best == null || trial.beats(best)) ? trial : best;
+            if (!records.isEmpty()) {
+                Trial trial = trial(new Records(format, records));
+                best = best == null || trial.beats(best) ? trial : trial.lostTo(best);
+            }
         }
         if (best == null || !best.isFair()) {
             throw new BadDataException(path + " does not fit the copybook: "
@@ -113,7 +132,28 @@ final class SampleFile {
                                     + " cannot be read")
                     + ". It was read as " + all.charset() + "; check --encoding, and that it was sent as binary");
         }
+        refuseAscii(best.records);
         return best.records;
+    }
+
+    private void refuseAscii(Records sample) {
+        if (!all.ebcdic()) {
+            return;
+        }
+        AsciiEvidence ascii = new AsciiEvidence(all.charset());
+        TrialReading reading = new TrialReading(copybook, sample.format, new TrialReading.Observer() {
+            @Override
+            public void field(DataItem field, SampleRecord record, int at) {
+                if (field.isText() && !field.isFiller()) {
+                    ascii.add(record.data(), at, at + field.size);
+                }
+            }
+        });
+        sample.records.stream().limit(TRIED_RECORDS).forEach(reading::read);
+        if (ascii.isConvincing()) {
+            throw new BadDataException(path + " has ASCII in its text fields, and not " + all.charset()
+                    + "; give its --encoding, such as windows-1252");
+        }
     }
 
     private Trial trial(Records sample) {
@@ -126,7 +166,9 @@ final class SampleFile {
             Fitness fitness = reading.read(record);
             total.add(fitness);
             valid += fitness.invalid == null ? 1 : 0;
-            tidy += copybook.counted.isEmpty() || record.isBlank(fitness.reach, record.end()) ? 1 : 0;
+            tidy += copybook.counted.isEmpty() || !fitness.skipsData && record.isBlank(fitness.reach, record.end())
+                    ? 1
+                    : 0;
         }
         return new Trial(sample, valid / count, tidy / count, total.score / count, total.invalid);
     }
@@ -136,18 +178,19 @@ final class SampleFile {
         List<RecordFormat> formats = new ArrayList<>();
         for (PrefixSpec rdw : PrefixSpec.all()) {
             PrefixSpec.all()
-                    .forEach(bdw -> formats.add(new RecordFormat(RecordFormat.Kind.PREFIXED, 0, rdw, bdw, false)));
+                    .forEach(bdw -> formats.add(new RecordFormat(RecordFormat.Kind.PREFIXED, 0, rdw, bdw, null)));
         }
-        PrefixSpec.all().forEach(rdw -> formats.add(new RecordFormat(RecordFormat.Kind.PREFIXED, 0, rdw, null, false)));
+        PrefixSpec.all().forEach(rdw -> formats.add(new RecordFormat(RecordFormat.Kind.PREFIXED, 0, rdw, null, null)));
         formats.add(RecordFormat.of(RecordFormat.Kind.LINES, 0));
         formats.add(RecordFormat.of(RecordFormat.Kind.FIXED, copybook.root.size));
         formats.add(RecordFormat.of(RecordFormat.Kind.DERIVED, 0));
         for (int slack = 1; slack <= MOST_SLACK; slack++) {
             formats.add(RecordFormat.of(RecordFormat.Kind.FIXED, copybook.root.size + slack));
         }
-        boolean anyMoves = copybook.root.namedFields().anyMatch(copybook::moves);
+        List<Boolean> paddings =
+                padded != null ? List.of(padded) : copybook.hasMovingFields() ? List.of(false, true) : List.of(false);
         return formats.stream()
-                .flatMap(format -> anyMoves ? Stream.of(format, format.withPadding()) : Stream.of(format))
+                .flatMap(format -> paddings.stream().map(format::withPadding))
                 .toList();
     }
 

@@ -56,7 +56,9 @@ final class TrialReading {
         for (int i = 0; i < count; i++) {
             next = occurrence(item, record, next, fitness) + item.size;
         }
-        next -= (format.padded() ? count : item.times) * item.size;
+        int unused = item.offset + next;
+        fitness.skipsData |= format.isPadded() && !record.isBlank(unused, unused + (item.times - count) * item.size);
+        next -= (format.isPadded() ? count : item.times) * item.size;
         fitness.reach = Math.max(fitness.reach, item.end() + next);
         return next;
     }
@@ -78,7 +80,8 @@ final class TrialReading {
         } else {
             fitness.add(text, record.within(record.start(), Math.min(record.end(), at + length)), at);
         }
-        int next = format.padded() ? shift : shift + length - text.size;
+        fitness.skipsData |= format.isPadded() && !record.isBlank(at + length, at + text.size);
+        int next = format.isPadded() ? shift : shift + length - text.size;
         fitness.reach = Math.max(fitness.reach, text.end() + next);
         return next;
     }

@@ -33,6 +33,11 @@ enum Usage {
         return this == BINARY || this == NATIVE || this == SHORTEST;
     }
 
+    /** Whether compilers differ in the order of its bytes. */
+    boolean hasByteOrder() {
+        return this == BINARY || this == NATIVE || isFloating();
+    }
+
     boolean isFloating() {
         return this == SINGLE || this == DOUBLE;
     }

@@ -80,6 +80,9 @@ final class FlatFile {
             Framing.check(text, (int) layout.start());
         }
         format.types().forEach(this::bind);
+        if (text.codec().isEbcdic() && text.ends().recordLength > 0) {
+            EbcdicCheck.refuseAscii(text, (int) layout.start(), boundTypes);
+        }
     }
 
     Cut start() {

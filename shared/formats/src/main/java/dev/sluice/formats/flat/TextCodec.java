@@ -79,6 +79,10 @@ final class TextCodec {
         return utf8;
     }
 
+    Charset charset() {
+        return charset;
+    }
+
     boolean isEbcdic() {
         return ebcdic;
     }
