@@ -25,6 +25,9 @@ public final class Pieces {
     private static final int HUGE_BYTES = 2 << 20;
     private static final long UNKNOWN_LINES = Long.MIN_VALUE;
 
+    /** More than any file has, with room to add a line number. */
+    private static final long ALL_LINES = Long.MAX_VALUE / 2;
+
     private final PieceReader reader;
     private final LongFunction<PieceOutput> outputs;
     private final ScreenedLines screened;
@@ -127,15 +130,15 @@ public final class Pieces {
                 continue;
             }
             Optional<Attempt> guessed = workers.await(next.attempt);
-            if (guessed.isPresent() && guessed.get().from.equals(at) && isScreened(guessed.get(), linesBefore)) {
+            if (guessed.isPresent() && guessed.get().from.equals(at) && isStillValid(guessed.get(), linesBefore)) {
                 return guessed.get();
             }
         }
         return attempt(at, linesBefore);
     }
 
-    /** Whether a piece that was read ahead has the rows that it would have had if its lines had been known. */
-    private boolean isScreened(Attempt attempt, long linesBefore) throws IOException {
+    /** Whether a piece that was read ahead has the outcome that it would have had if its lines had been known. */
+    private boolean isStillValid(Attempt attempt, long linesBefore) throws IOException {
         long guess = attempt.linesBefore;
         if (guess == linesBefore) {
             return true;
@@ -144,8 +147,8 @@ public final class Pieces {
         try {
             lines = workers.await(attempt.reading).lines() + 1;
         } catch (BadDataException e) {
-            // The fault may be that of a screened row.
-            return false;
+            // The fault may be that of a screened row, and the piece's end is not known.
+            lines = ALL_LINES;
         }
         return !screened.anyOf(linesBefore + 1, linesBefore + lines)
                 && (guess < 0 || !screened.anyOf(guess + 1, guess + lines));

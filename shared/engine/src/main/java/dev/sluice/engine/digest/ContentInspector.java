@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Observes a conversion, so that a duplicate or an accidental overwrite can be detected without reading the file again.
+ * Observes one conversion, so that a duplicate or an accidental overwrite can be detected without reading the file again.
  * It hashes the input bytes, samples the output rows, and searches them for the rows of the result that they would
  * replace.
  */
@@ -20,7 +20,7 @@ public final class ContentInspector {
     private final Source source;
     private final List<TablePlan> tables;
     private final ContentHasher hasher;
-    private MemberHasher members = new MemberHasher();
+    private final MemberHasher members = new MemberHasher();
     private final RowSampler sampler;
     private final Map<Integer, RowMatcher> matchers = new HashMap<>();
     private final Map<String, RowOverlap> overlaps = new HashMap<>();
@@ -57,9 +57,8 @@ public final class ContentInspector {
         return counters;
     }
 
-    /** For a conversion that reads every member of the source. The findings have the hash of the last such one. */
-    public MemberHasher hashMembers() {
-        members = new MemberHasher();
+    /** For the conversion to read each member through. If it does not, the findings have no hash of the members. */
+    public MemberHasher memberHasher() {
         return members;
     }
 

@@ -4,7 +4,6 @@ import dev.sluice.core.convert.RejectReason;
 import dev.sluice.core.convert.RowScreen;
 import dev.sluice.core.convert.Slices;
 import dev.sluice.core.plan.ColumnPlan;
-import dev.sluice.core.plan.Names;
 import dev.sluice.core.plan.Origin;
 import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.store.Store;
@@ -73,11 +72,7 @@ public final class RepairScreen implements SourceScreen {
             int column = table.column(bad.column());
             return Map.of(column, RowHashes.of(table, column, bad.value()));
         }
-        Map<Integer, String> hashes = RowHashes.byColumn(table, repair);
-        // A reader gives _index as bytes, and not as the text that was hashed.
-        hashes.keySet()
-                .removeIf(column -> table.plan().columns().get(column).name().equals(Names.INDEX));
-        return hashes;
+        return RowHashes.inSlices(table, repair);
     }
 
     @Override

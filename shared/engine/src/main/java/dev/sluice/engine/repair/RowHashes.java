@@ -48,6 +48,14 @@ final class RowHashes {
         return hashes;
     }
 
+    /** Those that a reader's slices can be compared with. They hold {@code _index} as bytes, and not as the text that was hashed. */
+    static Map<Integer, String> inSlices(TableRejects table, Repair repair) {
+        Map<Integer, String> hashes = byColumn(table, repair);
+        hashes.keySet()
+                .removeIf(column -> table.plan().columns().get(column).name().equals(Names.INDEX));
+        return hashes;
+    }
+
     /** The index of today's column for one of a repair's hashes, or -1 if the hash can no longer be compared or kept. */
     static int column(TableRejects table, String name) {
         List<ColumnPlan> columns = table.plan().columns();

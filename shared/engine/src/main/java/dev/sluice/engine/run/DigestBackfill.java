@@ -32,7 +32,7 @@ final class DigestBackfill {
 
     static ContentDigest of(Source source, CompiledFeed feed, Tuning tuning) throws IOException {
         ContentInspector inspection = new ContentInspector(source, feed.tables(), List.of());
-        MemberHasher members = source.size() <= MOST_UNPACKED_BYTES ? inspection.hashMembers() : null;
+        MemberHasher members = source.size() <= MOST_UNPACKED_BYTES ? inspection.memberHasher() : null;
         try {
             inspection.run(showing(batch -> {}), (observed, sink) -> readHead(feed, observed, tuning, sink, members));
         } catch (BadDataException e) {

@@ -76,7 +76,7 @@ class WholeFileTask extends ExtractTask {
                             progress,
                             screen,
                             drift -> growEarly(transaction, drift),
-                            inspector.hashMembers());
+                            inspector.memberHasher());
                     inference.verify().forEach(counters::decide);
                     resolved.notes().forEach(counters::decide);
                     return counters;
