@@ -241,11 +241,6 @@ public final class Slices {
         faults.putIfAbsent(row, fault);
     }
 
-    /** The same, in place of any fault that the row has. */
-    public void rejectInstead(int row, RejectReason fault) {
-        faults.put(row, fault);
-    }
-
     /**
      * Gives a masked column a cell that is masked already, and so is neither checked nor masked again. {@link #WITHHELD}
      * stands for a value that was refused.

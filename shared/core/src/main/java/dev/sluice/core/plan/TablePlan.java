@@ -47,7 +47,7 @@ public record TablePlan(
 
     /**
      * This table for a reading that only looks for what does not fit. No value fails the file, and a reject has each of
-     * its columns as text, with its reason and what it rescued.
+     * its columns as text, with its place, its reason and what it rescued.
      */
     public TablePlan forTrial() {
         List<ColumnPlan> rejects = new ArrayList<>();
@@ -56,6 +56,8 @@ public record TablePlan(
                 rejects.add(asText(column, null));
             }
         }
+        rejects.add(ColumnPlan.own(Names.SOURCE, ColumnType.STRING, new Origin.Constant(Names.SOURCE)));
+        rejects.add(detail(draft, Names.LINE, ColumnType.LONG, RejectField.LINE));
         rejects.add(detail(draft, Names.COLUMN, ColumnType.STRING, RejectField.COLUMN));
         rejects.add(detail(draft, Names.CODE, ColumnType.STRING, RejectField.CODE));
         rejects.add(ColumnPlan.own(Names.RESCUED, ColumnType.STRING, new Origin.Rescued()));

@@ -53,7 +53,7 @@ final class Findings {
     }
 
     void add(TroubledSource source) throws IOException {
-        FindingsSink sink = new FindingsSink(tables, trial.tables());
+        FindingsSink sink = new FindingsSink(tables, trial.tables(), source.repairsFor(trial));
         List<Drift> drift;
         try {
             drift = source.tryWith(trial, sink);

@@ -14,11 +14,10 @@ import dev.sluice.engine.fault.ErrorCode;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.read.PublishedRows;
 import dev.sluice.engine.rebuild.ResultConverter;
-import dev.sluice.engine.rebuild.SourceScreen;
 import dev.sluice.engine.receipt.Failure;
 import dev.sluice.engine.receipt.FeedRecords;
 import dev.sluice.engine.receipt.Receipt;
-import dev.sluice.engine.repair.RepairScreen;
+import dev.sluice.engine.repair.TrialRepairs;
 import dev.sluice.engine.run.Extractor;
 import dev.sluice.engine.run.SourceConverter;
 import java.io.IOException;
@@ -82,61 +81,44 @@ final class LakeEvidence {
             Source file = find(receipt.source(), receipt.versionId())
                     .filter(receipt::isOf)
                     .orElse(null);
-            TroubledSource.Reading reading = file != null && !prefersResults(receipt)
-                    ? reading(file, receipt)
+            TroubledSource.Reading reading = file != null
+                    ? reading(file)
                     : (trial, sink) -> {
                         try (Workers workers = new Workers(1)) {
                             return new ResultConverter(lake, trial, receipt).writeTo(sink, workers);
                         }
                     };
-            troubled.add(new TroubledSource(keys.receipt(), file, reading, receipt.drift()));
+            troubled.add(new TroubledSource(
+                    keys.receipt(),
+                    file,
+                    reading,
+                    trial -> TrialRepairs.of(lake, trial, receipt, file == null),
+                    receipt.drift()));
         }
-    }
-
-    /**
-     * Values that were repaired are no reason to change the feed. In a nested file, leaving them out also hides equal values on
-     * the same line, so its results are better. But CSV cannot be read back, and unknown elements can only be tried on the file.
-     */
-    private boolean prefersResults(Receipt receipt) {
-        return receipt.repairs() != null
-                && feed.spec().outputOrDefault().formatOrDefault().isParquet()
-                && receipt.drift().isEmpty()
-                && (receipt.provenance() == null
-                        || receipt.provenance().layouts().isEmpty());
     }
 
     private void add(Keyspace keys, Failure failure) throws IOException {
         Source file = find(failure.source(), failure.versionId()).orElse(null);
         TroubledSource.Reading reading = file != null
-                ? reading(file, null)
+                ? reading(file)
                 : (trial, sink) -> {
                     throw new BadDataException(
                                     ErrorCode.SOURCE_GONE,
                                     "it failed, and is no longer there; upload it again, or retract it")
                             .in(failure.source());
                 };
-        troubled.add(new TroubledSource(keys.failure(), file, reading, null));
+        troubled.add(new TroubledSource(keys.failure(), file, reading, trial -> TrialRepairs.none(), null));
     }
 
     private Optional<Source> find(String address, @Nullable String versionId) throws IOException {
         return finder.find(address, feed.appends() ? versionId : null);
     }
 
-    /** @param receipt null unless the file is published */
-    private TroubledSource.Reading reading(Source file, @Nullable Receipt receipt) {
+    private TroubledSource.Reading reading(Source file) {
         return (trial, sink) -> {
-            SourceScreen repaired = receipt == null ? SourceScreen.NONE : RepairScreen.ofApplied(lake, trial, receipt);
             try (Workers workers = extractor.tuning().workers()) {
                 return SourceConverter.run(
-                        trial,
-                        file,
-                        sink,
-                        workers,
-                        extractor.tuning().pieceBytes(),
-                        Progress.NONE,
-                        repaired,
-                        drift -> {},
-                        null);
+                        trial, file, sink, workers, extractor.tuning().pieceBytes(), Progress.NONE);
             }
         };
     }

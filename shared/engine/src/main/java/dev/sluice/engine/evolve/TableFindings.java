@@ -37,7 +37,7 @@ final class TableFindings {
     /** By the column's name. */
     final Map<String, RejectedValues> rejects = new LinkedHashMap<>();
 
-    /** Rows that could not be split into columns. */
+    /** Rows that could not be split into columns, or whose repair does not fit. */
     final Map<RejectReason.Code, Long> brokenRows = new TreeMap<>();
 
     /** By the name or path in {@code _rescued}. */

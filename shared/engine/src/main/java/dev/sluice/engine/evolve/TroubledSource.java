@@ -4,6 +4,7 @@ import dev.sluice.core.convert.BatchSink;
 import dev.sluice.core.convert.Counters;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.schema.Drift;
+import dev.sluice.engine.repair.TrialRepairs;
 import dev.sluice.engine.resolve.CompiledFeed;
 import java.io.IOException;
 import java.util.List;
@@ -15,6 +16,7 @@ final class TroubledSource {
     private final String id;
     private final @Nullable Source file;
     private final Reading reading;
+    private final RepairLookup repairs;
 
     /** The sentences of the drift that was reported for it; null until a failed file has been tried once. */
     private @Nullable List<String> reported;
@@ -24,16 +26,27 @@ final class TroubledSource {
         Counters read(CompiledFeed feed, BatchSink sink) throws IOException;
     }
 
-    TroubledSource(String id, @Nullable Source file, Reading reading, @Nullable List<String> reported) {
+    /** Finds the source's repairs anew for each trial. */
+    interface RepairLookup {
+        TrialRepairs find(CompiledFeed trial) throws IOException;
+    }
+
+    TroubledSource(
+            String id, @Nullable Source file, Reading reading, RepairLookup repairs, @Nullable List<String> reported) {
         this.id = id;
         this.file = file;
         this.reading = reading;
+        this.repairs = repairs;
         this.reported = reported;
     }
 
     /** Empty if it is gone. */
     Optional<Source> file() {
         return Optional.ofNullable(file);
+    }
+
+    TrialRepairs repairsFor(CompiledFeed trial) throws IOException {
+        return repairs.find(trial);
     }
 
     /** Unique within the feed. */

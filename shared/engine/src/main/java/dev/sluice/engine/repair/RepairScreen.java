@@ -6,15 +6,9 @@ import dev.sluice.core.convert.Slices;
 import dev.sluice.core.plan.ColumnPlan;
 import dev.sluice.core.plan.Origin;
 import dev.sluice.core.plan.TablePlan;
-import dev.sluice.core.store.Store;
 import dev.sluice.core.vector.ByteRange;
-import dev.sluice.engine.rebuild.Provenances;
-import dev.sluice.engine.rebuild.RejectBuffer;
 import dev.sluice.engine.rebuild.SourceScreen;
 import dev.sluice.engine.rebuild.TableRejects;
-import dev.sluice.engine.receipt.Receipt;
-import dev.sluice.engine.resolve.CompiledFeed;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,34 +20,12 @@ import java.util.TreeSet;
  * value, or a dismissed row. Where rows share a line, it rejects all that have the bad value or, if that is hidden, the row's other
  * values. {@link RepairFinder} sorts out those that were meant.
  */
-public final class RepairScreen implements SourceScreen {
+final class RepairScreen implements SourceScreen {
     private static final RejectReason REASON = new RejectReason(
             "", RejectReason.Code.REPAIR, "the row has a value that was repaired, and cannot be read again");
 
     private final Map<String, RepairIndex> tables = new HashMap<>();
     private final Map<String, NavigableSet<Long>> linesByMember = new HashMap<>();
-
-    /** Whether a row that its reader has rejected loses that reason, which says if the row could be split. */
-    private final boolean replacesReasons;
-
-    RepairScreen(boolean replacesReasons) {
-        this.replacesReasons = replacesReasons;
-    }
-
-    /** For a reading that is not published: it gives the code {@code repair} to each row that a receipt has repaired or dismissed. */
-    public static SourceScreen ofApplied(Store lake, CompiledFeed feed, Receipt receipt) throws IOException {
-        if (receipt.repairs() == null) {
-            return NONE;
-        }
-        RepairScreen screen = new RepairScreen(true);
-        Map<String, TableRejects> tables = RejectBuffer.tablesOf(feed, receipt);
-        for (Repair repair : RepairLog.of(lake, receipt).applied(receipt)) {
-            Provenances.todaysName(receipt, repair.table(), feed)
-                    .map(tables::get)
-                    .ifPresent(table -> screen.add(table, repair));
-        }
-        return screen;
-    }
 
     void add(TableRejects table, Repair repair) {
         Recognition recognition = Recognition.of(table, repair);
@@ -87,13 +59,8 @@ public final class RepairScreen implements SourceScreen {
             RepairIndex repairs = tables.get(table.name());
             for (int row = 0; repairs != null && row < slices.rows; row++) {
                 int at = row;
-                if (repairs.find(member, linesBefore + slices.lines[row], column -> cell(table, slices, at, column))
+                if (!repairs.find(member, linesBefore + slices.lines[row], column -> cell(table, slices, at, column))
                         .isEmpty()) {
-                    continue;
-                }
-                if (replacesReasons) {
-                    slices.rejectInstead(row, REASON);
-                } else {
                     slices.reject(row, REASON);
                 }
             }

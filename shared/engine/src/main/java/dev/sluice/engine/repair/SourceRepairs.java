@@ -149,7 +149,7 @@ public final class SourceRepairs {
                 .filter(this::isCurrent)
                 .collect(Collectors.partitioningBy(repair -> ofResults && repair.state() == Repair.State.APPLIED));
         return (sink, workers) -> {
-            RepairScreen screen = new RepairScreen(false);
+            RepairScreen screen = new RepairScreen();
             Map<Integer, RejectBuffer> buffers = new TreeMap<>();
             List<String> names = feed.tables().stream().map(TablePlan::name).toList();
             List<Repair> pending = new ArrayList<>();
