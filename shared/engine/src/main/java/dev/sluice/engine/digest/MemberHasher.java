@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Hashes what a compressed file, an archive or a workbook unpacks to, while it is converted. One member gets the hash that
- * {@link ContentHasher} gives a plain file with its bytes. The names and the order of several do not count.
+ * {@link ContentHasher} gives a plain file with its bytes. The names and the order of several do not count, nor do those without rows.
  */
 public final class MemberHasher {
     private final List<String> hashes = new ArrayList<>();
 
-    /** Reads the member that it is given, and returns whether that is part of the source's data. */
+    /** Reads the member that it is given, and returns whether that has rows. */
     public interface Reader {
         boolean read(Member member) throws IOException;
     }

@@ -74,15 +74,17 @@ public final class HoldCheck {
                 : List.of();
         ContentIndex.ContentClaim claim =
                 new ContentIndex.ContentClaim(keys, attempt.id(), attempt.base(), System.currentTimeMillis());
-        if (stored.get().accepted().contains(SourceVersion.of(source)) || isRebuildOf(earlier, content)) {
+        Receipt replaced = before.replaced();
+        HoldMessages messages = new HoldMessages(source.address(), prepared.written(), prepared.rejected(), replaced);
+        Optional<HeldException> loss = loss(replaced, prepared, unrelated, messages);
+        if (stored.get().accepted().contains(SourceVersion.of(source))
+                || isRebuildOf(earlier, content)
+                || loss.isEmpty() && isRepacking(earlier, content)) {
             for (ContentIndex index : indexes) {
                 index.claimShared(claim);
             }
             return;
         }
-        Receipt replaced = before.replaced();
-        HoldMessages messages = new HoldMessages(source.address(), prepared.written(), prepared.rejected(), replaced);
-        Optional<HeldException> loss = loss(replaced, prepared, unrelated, messages);
         if (!indexes.isEmpty() && before.formatOne()) {
             new FormatOneIndex(lake, feed).fillInTwins(source, keys, content);
         }
@@ -114,7 +116,13 @@ public final class HoldCheck {
     private boolean isRebuildOf(@Nullable Receipt earlier, ContentDigest content) {
         return earlier != null
                 && (earlier.isOf(source)
-                        || (earlier.content() != null && earlier.content().hasBytesOf(content)));
+                        || (earlier.content() != null
+                                && earlier.content().hash().equals(content.hash())));
+    }
+
+    /** Such a version is no new duplicate. But it can lose rows, since repairs apply only to the bytes that they were made for. */
+    private static boolean isRepacking(@Nullable Receipt earlier, ContentDigest content) {
+        return earlier != null && earlier.content() != null && earlier.content().hasBytesOf(content);
     }
 
     private HeldException recorded(HeldException held, StagedResult prepared, String contentKey) throws IOException {

@@ -12,6 +12,7 @@ import dev.sluice.engine.resolve.CompiledFeed;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Routes each member of an archive to its own tables, and records the tables that got no member. */
 final class MemberRouter {
@@ -19,16 +20,19 @@ final class MemberRouter {
     private final BatchSink sink;
     private final Counters counters;
     private final BitSet filled = new BitSet();
+    private final LongAdder rows = new LongAdder();
 
     /** The feed, cut down to one member's tables. As a sink, it gives those tables their numbers in the whole feed. */
-    record MemberRoute(CompiledFeed feed, BatchSink target, int firstTable) implements BatchSink {
+    record MemberRoute(CompiledFeed feed, BatchSink target, int firstTable, LongAdder passed) implements BatchSink {
         @Override
         public void rows(int table, Batch batch) throws IOException {
+            passed.add(batch.rows());
             target.rows(firstTable + table, batch);
         }
 
         @Override
         public void rejects(int table, Batch batch) throws IOException {
+            passed.add(batch.rows());
             target.rejects(firstTable + table, batch);
         }
     }
@@ -53,7 +57,12 @@ final class MemberRouter {
                 feed.converters().subList(part.firstTable(), end),
                 feed.dataset(),
                 feed.files());
-        return new MemberRoute(own, sink, part.firstTable());
+        return new MemberRoute(own, sink, part.firstTable(), rows);
+    }
+
+    /** How many rows and rejects all routes have passed on. */
+    long rows() {
+        return rows.sum();
     }
 
     void finish(Source source) {

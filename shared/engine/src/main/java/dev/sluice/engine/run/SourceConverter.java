@@ -58,7 +58,7 @@ public final class SourceConverter {
     }
 
     /** @param hasher null if the source needs no digest. Otherwise each member is unpacked to its end, even if the reading stops */
-    public static Counters run(
+    static Counters run(
             CompiledFeed feed,
             Source source,
             BatchSink sink,
@@ -79,14 +79,16 @@ public final class SourceConverter {
         return all;
     }
 
-    /** Returns whether the feed has a table for the member. */
+    /** Returns whether the member has rows or rejects, or may have: it is not read once its tables have been stopped. */
     private boolean read(Member member) throws IOException {
         Optional<MemberRouter.MemberRoute> route = router.route(member);
-        if (route.isPresent() && !stopped.get(route.get().firstTable())) {
-            counters.add(Counters.Count.MEMBERS, 1);
-            read(member, route.get().feed(), route.get(), route.get().firstTable());
+        if (route.isEmpty() || stopped.get(route.get().firstTable())) {
+            return route.isPresent();
         }
-        return route.isPresent();
+        counters.add(Counters.Count.MEMBERS, 1);
+        long before = router.rows();
+        read(member, route.get().feed(), route.get(), route.get().firstTable());
+        return router.rows() > before;
     }
 
     private void read(Member member, CompiledFeed feed, BatchSink sink, int firstTable) throws IOException {

@@ -1,7 +1,9 @@
 package dev.sluice.engine.fanout;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.core.input.Source;
 import dev.sluice.core.piece.Progress;
@@ -15,6 +17,7 @@ import dev.sluice.engine.feeds.FeedLookup;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.run.ExtractionResult;
 import dev.sluice.engine.run.Extractor;
+import dev.sluice.tests.support.Archives;
 import dev.sluice.tests.support.OnEachStore;
 import dev.sluice.tests.support.Place;
 import dev.sluice.tests.support.Places;
@@ -171,6 +174,17 @@ class FanOutTest {
         assertThat(place.staged(many.lakeAddress)).isZero();
         assertThat(many.keys("jobs/")).allMatch(key -> key.endsWith("plan.json"));
         return expected;
+    }
+
+    @Test
+    void aZipOfAFileThatFunctionsHaveSharedIsADuplicate() throws IOException {
+        Site site = site(Place.FOLDER, Site.RATES);
+        String content = csv(new SplittableRandom(1), 300);
+        fanOut(site, site.upload("in/a.csv", content), 64, 256);
+        site.inbox.put("in/a.zip", Archives.zip("a.csv", new String(content.getBytes(UTF_8), ISO_8859_1)), Store.ANY);
+
+        assertThatThrownBy(() -> site.extract(Site.source(site.inbox, "in/a.zip")))
+                .hasMessageContaining("(duplicate)");
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.sluice.core.tree.Node;
 import dev.sluice.engine.run.Replay;
 import dev.sluice.engine.run.ReplayOutcome;
 import dev.sluice.engine.run.Retraction;
+import dev.sluice.tests.support.Archives;
 import dev.sluice.tests.support.OnEachStore;
 import dev.sluice.tests.support.Place;
 import dev.sluice.tests.support.Places;
@@ -92,6 +93,20 @@ class FormatOneResultsTest {
         site.deliver("in/south/a.csv", content);
         assertThat(site.held("in/north/a (1).csv", content)).hasMessageContainingAll("(duplicate)", "north/a.csv");
         assertThat(site.rows("tables/")).hasSize(5);
+    }
+
+    @Test
+    void afterAReplayTheMemberOfAnArchiveIsADuplicate() throws IOException {
+        Site site = new Site(Place.FOLDER, folder);
+        site.inbox.put(
+                "in/a.zip",
+                Archives.zip("a.csv", sales(0, 9), "b.csv", sales(0, 0).strip()),
+                Store.ANY);
+        site.extract(Site.source(site.inbox, "in/a.zip"));
+        downgrade(site);
+        replay(site);
+
+        assertThat(site.held("in/a.csv", sales(0, 9))).hasMessageContainingAll("(duplicate)", "a.zip");
     }
 
     @Test
