@@ -15,6 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** While a feed grows or is rebuilt, its views give the right answer or none. */
@@ -66,8 +67,92 @@ class ChangingFeedViewsTest {
 
         lake.feed(feed.formatted("city, from: town")).call("replay").exits(0);
 
-        assertThatThrownBy(() -> rows("select town from shop")).hasMessageContaining("other column names");
+        assertThatThrownBy(() -> rows("select town from shop"))
+                .hasMessageMatching("(?s).*(other column names|has no column town).*");
         assertThat(view("select city from shop")).containsExactly("Ulm");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        parquet | {name: code}               | {name: code, drop: true}
+        csv     | {name: code}               | {name: code, drop: true}
+        parquet | {name: code}               | {name: code, mask: redact}
+        csv     | {name: code}               | {name: code, mask: redact}
+        parquet | {name: code, type: string} | {name: code, mask: redact}
+        csv     | {name: code, type: string} | {name: code, mask: redact}
+        parquet | {name: code, mask: redact} | {name: code, type: string}
+        csv     | {name: code, mask: redact} | {name: code, type: string}
+        parquet | {name: code, type: int}    | {name: code, type: string}
+        csv     | {name: code, type: int}    | {name: code, type: string}
+        parquet | {name: code, type: string} | {name: code, type: int}
+        csv     | {name: code, type: string} | {name: code, type: int}
+        parquet | {name: code}, {name: day}  | {name: day}
+        csv     | {name: code}, {name: day}  | {name: day}
+        """)
+    void aViewFromBeforeAColumnChangedFails(String format, String before, String after) throws IOException {
+        String feed = "{output: {format: " + format + "}, unknown: ignore, columns: [{name: id}, %s]}";
+        lake.feed(feed.formatted(before)).run("a.csv", "id,code,day\n1,007,2025-01-02\n");
+        assertThat(view("select count(code) from shop")).containsExactly("1");
+
+        lake.feed(feed.formatted(after)).call("replay").exits(0, 3);
+
+        assertThatThrownBy(() -> rows("select code from shop")).hasMessageContaining("views again");
+        assertThat(view("select id from shop")).containsExactly("1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void aViewFailsOnceARunHasDroppedItsColumn(String format) throws IOException {
+        String feed = "{output: {format: " + format + "}, columns: [{name: id}, {name: town, drop: %s}]}";
+        lake.feed(feed.formatted(false)).run("a.csv", "id,town\n1,Ulm\n");
+        lake.createViews();
+
+        lake.feed(feed.formatted(true)).run("b.csv", "id,town\n2,Gera\n");
+
+        assertThatThrownBy(() -> rows("select town from shop")).hasMessageContaining("has no column town");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void aViewWithANewMaskFailsUntilTheReplay(String format) throws IOException {
+        String feed = "{output: {format: " + format + "}, columns: [{name: id}, {name: town, %s}]}";
+        lake.feed(feed.formatted("type: string")).run("a.csv", "id,town\n1,Ulm\n");
+        lake.feed(feed.formatted("mask: redact")).createViews();
+
+        assertThatThrownBy(() -> rows("select town from shop")).hasMessageContaining("another mask for town");
+        lake.call("replay").exits(0);
+        assertThat(rows("select town from shop")).containsExactly("***");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void aViewFailsOnceATableIsDropped(String format) throws IOException {
+        String feed = "{xml: {}, output: {format: " + format + "}%s}";
+        String row = "<e><id>1</id><card><n>1</n></card><card><n>2</n></card></e>";
+        lake.feed(feed.formatted("")).run("a.xml", "<r>" + row + row + "</r>");
+        assertThat(view("select count(*) from card")).containsExactly("4");
+
+        lake.feed(feed.formatted(", tables: {card: {drop: true}}"))
+                .call("replay")
+                .exits(0);
+
+        assertThatThrownBy(() -> rows("select count(*) from card"))
+                .hasMessageMatching("(?s).*(views again|No files found).*");
+        assertThat(rows("select count(*) from e")).containsExactly("2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void aViewOutlastsNewColumnsAndWiderNumbers(String format) throws IOException {
+        String feed = "{output: {format: " + format + "}, columns: [{name: \"it's\", mask: redact}, %s]}";
+        lake.feed(feed.formatted("{name: id, type: int}")).run("a.csv", "it's,id\nx,1\n");
+        lake.createViews();
+
+        lake.feed(feed.formatted("{name: id, type: long}, {name: tax, optional: true}"))
+                .call("replay")
+                .exits(0);
+
+        assertThat(rows("select \"it's\", id from shop")).containsExactly("***|1");
     }
 
     @Test

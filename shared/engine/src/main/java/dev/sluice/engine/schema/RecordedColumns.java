@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** A feed's schema record at one moment, for those who read its tables without its settings. A table has its folder's name. */
@@ -41,6 +42,11 @@ public final class RecordedColumns {
 
     public String feed() {
         return published.feed();
+    }
+
+    /** As {@link dev.sluice.engine.lake.Dataset#masks} gives them. */
+    public Map<String, String> masks() {
+        return Objects.requireNonNullElse(published.masks(), Map.of());
     }
 
     public boolean isCsv() {

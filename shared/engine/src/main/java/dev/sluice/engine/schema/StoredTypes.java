@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Columns as a schema record stores them: by name, with types such as {@code list of long}. */
-final class StoredTypes {
+public final class StoredTypes {
     private static final String LIST = "list of ";
 
     private StoredTypes() {}
 
-    static Map<String, String> of(List<Field> fields) {
+    public static Map<String, String> of(List<Field> fields) {
         Map<String, String> types = new LinkedHashMap<>();
         fields.forEach(field -> types.put(field.name(), (field.repeated() ? LIST : "") + field.type()));
         return types;

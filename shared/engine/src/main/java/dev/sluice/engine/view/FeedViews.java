@@ -77,6 +77,7 @@ public final class FeedViews {
         String feedFolder = Keyspace.safe(dataset.feed()) + "/";
         String rebuildRecord = root + RebuildRecord.key(dataset.feed());
         String schemaRecord = root + RecordedColumns.key(dataset.feed());
+        String schemaHash = SchemaCheck.acceptedHash(lake, dataset);
         String anyTable =
                 hasObjects("tables/" + feedFolder) ? FolderView.literally(root) + "*/" + feedFolder + "*/" : null;
         // Tables keep their names, whether or not they are shown. Another view with such a name gets a number.
@@ -95,7 +96,7 @@ public final class FeedViews {
                         dataset.partitions(),
                         parquet,
                         rebuildRecord,
-                        FolderView.recordedNames(schemaRecord, folder),
+                        new SchemaCheck(schemaRecord, schemaHash, folder, table, table.fields()),
                         format == OutputSpec.FileFormat.EXCEL_CSV);
                 FolderView errors = new FolderView(
                         root + dataset.errorFolder(table.name()),
@@ -106,7 +107,12 @@ public final class FeedViews {
                         dataset.partitions(),
                         parquet,
                         rebuildRecord,
-                        FolderView.recordedNames(schemaRecord, dataset.errorFolder(table.name())),
+                        new SchemaCheck(
+                                schemaRecord,
+                                schemaHash,
+                                dataset.errorFolder(table.name()),
+                                table,
+                                table.errorFields()),
                         true);
                 statements.add(
                         create(table.name(), iceberg == null ? rows.query() : snapshotQuery(iceberg, table, root)));

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param pattern a glob for folders that includes this one and, unlike it perhaps, has objects: DuckDB refuses a glob that
  *     matches nothing. Null if the feed has no objects at all
  * @param rebuildRecord the address of the object that exists while the feed's rebuild is unfinished
- * @param recordedNames a query for the names that the table's columns have when it is run, since CSV has no footers
  * @param guarded whether CSV has an apostrophe before text that a spreadsheet would run
  */
 record FolderView(
@@ -28,14 +27,14 @@ record FolderView(
         List<Field> partitions,
         boolean parquet,
         String rebuildRecord,
-        String recordedNames,
+        SchemaCheck schemaCheck,
         boolean guarded) {
     private static final String PARQUET_OBJECTS = "**/*.parquet";
 
     /** Both {@code .csv} and {@code .csv.gz}, since a glob has no alternatives. */
     private static final String CSV_OBJECTS = "**/*[vz]";
 
-    private static final String ADVICE =
+    static final String ADVICE =
             ". Finish the rebuild with sluice replay, or create the views again with sluice describe.";
 
     /**
@@ -104,7 +103,7 @@ record FolderView(
                     + "\n  WHERE " + inFolder(file)
                     + "\n  UNION ALL BY NAME (SELECT " + absent + " LIMIT 0)) AS " + unusedName("_row") + "\nWHERE "
                     + otherFormat + "\n  AND " + noUnfinishedRebuild(rebuildRecord) + "\n  AND "
-                    + noRenamedColumn(recordedNames);
+                    + schemaCheck.noChangedColumn(true) + "\n  AND " + noRenamedColumn(schemaCheck.names());
         }
         String schema = fields.stream()
                 .map(field -> "\n  %s: {name: %s, type: '%s', default_value: NULL}"
@@ -121,7 +120,7 @@ record FolderView(
                         .collect(Collectors.joining(",\n  "))
                 + "\nFROM objects\nWHERE " + inFolder(file) + "\n  AND " + otherFormat
                 + "\n  AND " + noUnfinishedRebuild(rebuildRecord)
-                + "\n  AND " + noRenamedColumn("stored")
+                + "\n  AND " + schemaCheck.noChangedColumn(false) + "\n  AND " + noRenamedColumn("stored")
                 + "\n  AND (SELECT count(error(file_name || ' has ' || name || ' as ' || type || ', and this view as ' || column_type || '"
                 + ADVICE + "'))"
                 + "\n    FROM stored JOIN (DESCRIBE FROM objects) ON lower(name) = lower(column_name)"
@@ -136,12 +135,6 @@ record FolderView(
                 + "))"
                 + "\n    FROM (SELECT list(DISTINCT name) AS found, " + names + " AS wanted FROM " + storedNames + ")"
                 + "\n    WHERE NOT list_has_all(found, wanted) AND NOT list_has_all(wanted, found)) = 0";
-    }
-
-    /** A query for the column names that a feed's schema record has for the folder with this key. */
-    static String recordedNames(String schemaRecord, String folder) {
-        return "(SELECT unnest(json_keys(content::JSON -> 'columns' -> " + SqlText.string(folder) + ")) AS name"
-                + "\n      FROM read_text(" + ifPresent(schemaRecord) + "))";
     }
 
     /** SQL for a glob that matches one object or none. It needs a wildcard, or DuckDB takes an object in a bucket to exist. */
