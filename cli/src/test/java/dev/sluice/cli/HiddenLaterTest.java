@@ -2,10 +2,16 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.tests.support.CommandRun;
 import dev.sluice.tests.support.LakeSearch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
@@ -110,6 +116,192 @@ class HiddenLaterTest {
         lake.command("replay").exits(0);
 
         assertThat(LakeSearch.find(receipts, kept)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.csv", "b.csv", "c.csv"})
+    void statusFindsThemInAnySource(String left) throws IOException {
+        RepairLake lake = RepairLake.of(folder, FEED.formatted("type: string"));
+        List<String> names = List.of("a.csv", "b.csv", "c.csv");
+        for (String name : names) {
+            lake.deliver(name, "id,ssn\n" + names.indexOf(name) + ",SECRET\n").exits(0);
+        }
+        lake.command("status").exits(0);
+        lake.feed(FEED.formatted("drop: true"));
+        for (String name : names) {
+            if (!name.equals(left)) {
+                lake.command("run", folder.resolve("inbox/" + name)).exits(0);
+            }
+        }
+
+        assertThat(lake.command("status").exits(3).out()).contains("1 source still have", left);
+        lake.command("replay").exits(0);
+        lake.command("status").exits(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"drop: true", "mask: redact"})
+    void statusFindsThemWhenAnInferredFeedGetsItsFirstSettings(String hiding) throws IOException {
+        RepairLake lake = RepairLake.of(folder, "{}");
+        lake.deliver("a.csv", "id,ssn\n1,SECRET\n").exits(0);
+        lake.feed("columns: [{name: id}, {name: ssn, " + hiding + "}]");
+
+        assertThat(lake.command("status").exits(3).out()).contains("masks or drops");
+        lake.command("replay").exits(0);
+        lake.command("status").exits(0);
+        assertThat(LakeSearch.find(lake.lake().out(), List.of("SECRET"))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void statusFindsThemInTheReceiptOfASupersededSnapshot(boolean gone) throws IOException {
+        String feed = "delivery: snapshot\n" + FEED;
+        RepairLake lake = RepairLake.of(folder, feed.formatted("type: string"));
+        lake.deliver("a.csv", "Report for SECRET\n\nid,ssn\n1,x\n2,x\n").exits(0);
+        lake.feed(feed.formatted("drop: true"));
+        lake.deliver("b.csv", "id,ssn\n1,y\n2,x\n").exits(0);
+        if (gone) {
+            lake.delete("a.csv");
+        }
+
+        assertThat(lake.command("status").exits(3).out()).contains("masks or drops", "a.csv");
+        lake.command("replay").exits(0);
+        assertThat(LakeSearch.find(lake.lake().out(), List.of("SECRET"))).isEmpty();
+
+        lake.command("retract", folder.resolve("inbox/b.csv"));
+        lake.deliver("c.csv", "id,ssn\n1,z\n2,x\n").exits(0);
+        lake.feed("maxRejects: 5\n" + feed.formatted("drop: true"));
+        lake.command("status").exits(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"drop: true, false", "drop: true, true", "mask: redact, false", "mask: redact, true"})
+    void aReplayErasesSourcesThatWereRetractedBefore(String hiding, boolean delivers) throws IOException {
+        RepairLake lake = icebergLake();
+        lake.command("compact").exits(0);
+        lake.command("retract", folder.resolve("inbox/a.csv"), folder.resolve("inbox/b.csv"))
+                .exits(0);
+        lake.command("status").exits(0);
+        lake.feed(ICEBERG.formatted(hiding));
+        if (delivers) {
+            lake.deliver("c.csv", "id,ssn\n3,SECRET\n").exits(0);
+        }
+
+        assertThat(lake.command("status").exits(3).out()).contains("Old snapshots");
+        assertThat(lake.command("replay").exits(0).err()).contains("expired their older snapshots");
+
+        assertThat(LakeSearch.find(lake.lake().out(), List.of("SECRET"))).isEmpty();
+        lake.command("status").exits(0);
+    }
+
+    @Test
+    void sourcesThatAreRetractedAfterACompactionStillCount() throws IOException {
+        RepairLake lake = icebergLake();
+        lake.feed(ICEBERG.formatted("drop: true"));
+        lake.command("run", folder.resolve("inbox/a.csv")).exits(0);
+        lake.command("compact").exits(0);
+        lake.command("retract", folder.resolve("inbox/b.csv")).exits(0);
+
+        lake.command("status").exits(3);
+        lake.command("replay").exits(0);
+
+        assertThat(LakeSearch.find(lake.lake().out(), List.of("SECRET"))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"drop: true", "mask: redact"})
+    void aFeedThatAlwaysHidThemKeepsItsSnapshots(String hiding) throws IOException {
+        String feed = "delivery: snapshot\n" + ICEBERG.formatted(hiding);
+        RepairLake lake = RepairLake.of(folder, feed);
+        lake.deliver("a.csv", "id,ssn\n1,SECRET\n").exits(0);
+        lake.deliver("b.csv", "id,ssn\n2,SECRET\n").exits(0);
+
+        for (String type : List.of("long", "string")) {
+            lake.feed(feed.replace("type: int", "type: " + type));
+            lake.command("status").exits(0);
+            assertThat(lake.command("replay").exits(0).err()).doesNotContain("expired");
+        }
+    }
+
+    @Test
+    void tablesThatTheFeedHasLeftAreErasedToo() throws IOException {
+        RepairLake lake = icebergLake();
+        lake.feed(FEED.formatted("type: string"));
+        lake.command("replay").exits(0);
+        lake.feed(FEED.formatted("mask: redact"));
+
+        lake.command("replay").exits(0);
+
+        assertThat(LakeSearch.find(lake.lake().out(), List.of("SECRET"))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"drop: true", "mask: redact"})
+    void theNextLoadTakesThemOutOfADatabase(String hiding) throws IOException, SQLException {
+        RepairLake lake = icebergLake();
+        String url = "jdbc:h2:" + folder.resolve("dwh");
+        lake.command("load", "--to", url).exits(0);
+        lake.delete("a.csv");
+        lake.feed(ICEBERG.formatted(hiding));
+        lake.command("replay").exits(0);
+
+        lake.command("load", "--to", url).exits(0);
+
+        List<String> script = new ArrayList<>();
+        try (Connection database = DriverManager.getConnection(url);
+                ResultSet lines = database.createStatement().executeQuery("script")) {
+            while (lines.next()) {
+                script.add(lines.getString(1));
+            }
+        }
+        assertThat(String.join("", script))
+                .contains("INSERT INTO \"PUBLIC\".\"f\"")
+                .doesNotContain("SECRET");
+    }
+
+    @Test
+    void aTableThatIsDroppedLaterIsErased() throws IOException {
+        String feed = "output: {format: iceberg}\nxml: {}\n";
+        RepairLake lake = RepairLake.of(folder, feed);
+        String row = "<e><id>1</id><card><n>SECRET</n></card><card><n>SECRET</n></card></e>";
+        lake.deliver("a.xml", "<r>" + row + row + "</r>").exits(0);
+        lake.deliver("b.xml", "<r>" + row + "</r>").exits(0);
+        lake.delete("b.xml");
+        lake.feed(feed + "tables: {card: {drop: true}}");
+
+        lake.command("status").exits(3);
+        lake.command("replay").exits(0);
+
+        assertThat(LakeSearch.find(lake.lake().out(), List.of("SECRET"))).isEmpty();
+        lake.command("status").exits(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"drop: true, false", "mask: redact, false", "mask: redact, true"})
+    void rejectsRepairsAndUnpublishedVersionsLoseThemToo(String hiding, boolean gone) throws IOException {
+        RepairLake lake = RepairLake.of(folder, ICEBERG.formatted("type: string"));
+        lake.deliver("repaired.csv", "id,ssn\n1,SECRET\n2,SECRET\nSECRET,3\nx4,SECRET\n5,SECRET\n")
+                .exits(3);
+        lake.repair("=", "4");
+        lake.deliver("held.csv", "id,ssn\n6,SECRET\n7,SECRET\n8,SECRET\n").exits(0);
+        lake.deliver("held.csv", "id,ssn\n6,SECRET\n").exits(1);
+        lake.deliver("failed.csv", "id,ssn\n9,SECRET\n").exits(0);
+        lake.deliver("failed.csv", "SECRET,9\nSECRET,10\n").exits(1);
+        lake.deliver("never.csv", "id,ssn\nSECRET,11\n").exits(1);
+        lake.command("status").exits(3);
+        if (gone) {
+            for (String name : List.of("repaired.csv", "held.csv", "failed.csv", "never.csv")) {
+                lake.delete(name);
+            }
+        }
+        lake.feed(ICEBERG.formatted(hiding));
+
+        CommandRun replay = lake.command("replay").exits(1);
+
+        assertThat(LakeSearch.find(lake.lake().out(), List.of("SECRET"))).isEmpty();
+        assertThat(replay.out() + replay.err() + lake.command("status").out())
+                .doesNotContain("SECRET", "masks or drops");
+        assertThat(lake.rows("select count(*) from f")).containsExactly("8");
     }
 
     private RepairLake icebergLake() throws IOException {

@@ -6,6 +6,7 @@ import dev.sluice.engine.fanout.ReplayJob;
 import dev.sluice.engine.fault.BadFeedException;
 import dev.sluice.engine.feeds.Feeds;
 import dev.sluice.engine.feeds.Pin;
+import dev.sluice.engine.journal.CompactedTable;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.rebuild.Erasure;
 import dev.sluice.engine.rebuild.RebuildRecord;
@@ -35,31 +36,33 @@ record FeedReplay(Lake lake, Replay.Scope scope, RunListener listener) {
             results.add(result);
             listener.finished(result);
         });
-        if (results.isEmpty() && remote.isEmpty()) {
+        HiddenValues hidden = new HiddenValues(lake, feed);
+        boolean erases = hidden.inRemovedRows();
+        if (results.isEmpty() && remote.isEmpty() && !erases) {
             throw nothingPublished(feed);
         }
         lake.unfinishedRebuild(feed.name()).ifPresent(listener::rebuildUnfinished);
-        erase(feed.name());
+        if (erases) {
+            erase(feed.name(), hidden);
+        }
         return new RunReport(lake.address(""), results, HeldVersion.of(lake.store(), feed.name(), results), null);
     }
 
     /** A failure is reported and not thrown, since the sources are rebuilt all the same. */
-    private void erase(String feed) throws IOException {
-        if (!Erasure.isPending(lake.store(), feed)) {
-            return;
-        }
+    private void erase(String feed, HiddenValues hidden) throws IOException {
+        List<CompactedTable> tables;
         try {
-            Erasure.compact(lake.store(), feed, Duration.ZERO);
+            tables = Erasure.compact(lake.store(), feed, Duration.ZERO);
         } catch (IOException | BadFeedException e) {
             listener.erasureUnfinished(feed, "They could not be compacted: " + e.getMessage() + ".");
             return;
         }
-        if (!Erasure.isPending(lake.store(), feed)) {
+        if (!hidden.inRemovedRows()) {
             listener.erased();
-        } else if (lake.unfinishedRebuild(feed).isPresent()) {
-            listener.erasureUnfinished(feed, "Finish the rebuild first.");
-        } else {
+        } else if (tables.stream().anyMatch(CompactedTable::keepsOlderSnapshots)) {
             listener.erasureUnfinished(feed, "Remove any tag or branch that names an older snapshot.");
+        } else {
+            listener.erasureUnfinished(feed, "Another call removed more such rows meanwhile.");
         }
     }
 

@@ -7,7 +7,6 @@ import dev.sluice.engine.LakeStatus.Problem.Kind;
 import dev.sluice.engine.LakeStatus.Step;
 import dev.sluice.engine.fault.Phrases;
 import dev.sluice.engine.lake.Keyspace;
-import dev.sluice.engine.rebuild.Erasure;
 import dev.sluice.engine.rebuild.RebuildRecord;
 import dev.sluice.engine.receipt.RunKind;
 import dev.sluice.engine.status.FeedSummaries;
@@ -18,6 +17,7 @@ import dev.sluice.engine.status.SummaryReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Words a feed's problems, and chooses the commands that resolve them. */
@@ -34,7 +34,7 @@ record StatusProblems(Store lake, String feed, FeedSummaries summaries, StatusCo
             @Nullable String broken,
             Timeline timeline,
             @Nullable RebuildRecord rebuild,
-            boolean keepsHiddenValues,
+            @Nullable HiddenValues hidden,
             List<LakeStatus.RejectGroup> rejects,
             List<LakeStatus.DriftGroup> drift)
             throws IOException {
@@ -46,20 +46,8 @@ record StatusProblems(Store lake, String feed, FeedSummaries summaries, StatusCo
         problems.addAll(each(Summary.State.UNREADABLE, Kind.UNREADABLE, this::unreadable));
         timeline.schedule().filter(Schedule::isLate).ifPresent(schedule -> problems.add(late(timeline, schedule)));
         problems.addAll(unfinished(rebuild));
-        if (keepsHiddenValues && rebuild == null) {
-            problems.add(new Problem(
-                    Kind.UNFINISHED,
-                    null,
-                    "Earlier results still have values that the feed now masks or drops.",
-                    List.of(commands.step("Rebuild them without those", "replay"))));
-        }
-        if (rebuild == null && Erasure.isPending(lake, feed)) {
-            problems.add(new Problem(
-                    Kind.UNFINISHED,
-                    null,
-                    "Old snapshots and files of the Iceberg tables still have values that the feed now masks or drops.",
-                    List.of(commands.compact(
-                            "Remove any tag or branch that names an older snapshot, and erase them"))));
+        if (hidden != null && rebuild == null) {
+            hiddenValues(hidden).ifPresent(problems::add);
         }
         SourceProblems sources = new SourceProblems(lake, commands);
         problems.addAll(each(Summary.State.FAILED, Kind.FAILED, sources::failed));
@@ -147,6 +135,28 @@ record StatusProblems(Store lake, String feed, FeedSummaries summaries, StatusCo
                     isExtracted(commits) ? replay : List.of()));
         }
         return problems;
+    }
+
+    /** A replay ends with the erasure, so that is reported only once no source needs one. */
+    private Optional<Problem> hiddenValues(HiddenValues hidden) throws IOException {
+        List<String> sources =
+                hidden.inSources(summaries).stream().map(Keyspace::source).toList();
+        if (!sources.isEmpty()) {
+            return Optional.of(new Problem(
+                    Kind.UNFINISHED,
+                    null,
+                    "The results of " + Phrases.count(sources.size(), "source")
+                            + " still have values that the feed now masks or drops: " + some(sources) + ".",
+                    List.of(commands.step("Rebuild them without those", "replay"))));
+        } else if (hidden.inRemovedRows()) {
+            return Optional.of(new Problem(
+                    Kind.UNFINISHED,
+                    null,
+                    "Old snapshots and files of the Iceberg tables may still have values that the feed now masks or drops.",
+                    List.of(commands.compact(
+                            "Remove any tag or branch that names an older snapshot, and erase them"))));
+        }
+        return Optional.empty();
     }
 
     private Problem rejects(List<LakeStatus.RejectGroup> groups) {

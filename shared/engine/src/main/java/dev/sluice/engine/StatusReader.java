@@ -10,7 +10,6 @@ import dev.sluice.engine.feeds.FeedListing;
 import dev.sluice.engine.feeds.Feeds;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.rebuild.RebuildRecord;
-import dev.sluice.engine.receipt.RunKind;
 import dev.sluice.engine.schema.PublishedFeeds;
 import dev.sluice.engine.status.FeedSummaries;
 import dev.sluice.engine.status.ListedRecord;
@@ -125,27 +124,16 @@ final class StatusReader {
                         .map(Instant::toString)
                         .orElse(null),
                 timeline.zone().getId(),
-                problems.find(
-                        broken,
-                        timeline,
-                        rebuild.orElse(null),
-                        keepsHiddenValues(file, own, inUse, summaries),
-                        rejects,
-                        drift),
+                problems.find(broken, timeline, rebuild.orElse(null), hiddenValues(file, own, inUse), rejects, drift),
                 rejects,
                 drift,
                 SchemaHistory.of(lake, listing.files(), own, summaries),
                 timeline.days());
     }
 
-    /** Judges by the source that arrived first, since each receipt would cost a request. */
-    private boolean keepsHiddenValues(@Nullable GivenFeed file, Feed own, FeedInUse inUse, FeedSummaries summaries)
+    /** Null if the feed is broken, or is a file that is out of reach. Its runs say so. */
+    private @Nullable HiddenValues hiddenValues(@Nullable GivenFeed file, Feed own, FeedInUse inUse)
             throws IOException {
-        Optional<FeedSummaries.Entry> oldest = summaries.all().stream()
-                .filter(entry -> entry.summary().state() == Summary.State.PUBLISHED
-                        && entry.summary().kind() == RunKind.EXTRACT
-                        && entry.summary().rows() > 0)
-                .min(Comparator.comparingLong(FeedSummaries.Entry::arrivedAt));
         try {
             Feed feed = file != null
                     ? file.amended()
@@ -156,11 +144,9 @@ final class StatusReader {
                                     .byNameOrFile(lake)
                                     .inUse(lake, owner.formats())
                                     .amended();
-            return oldest.isPresent()
-                    && HiddenValues.areKept(owner, feed, oldest.get().record().keys());
+            return new HiddenValues(owner, feed);
         } catch (BadFeedException e) {
-            // The feed is broken, or is a file that is out of reach. Its runs say so.
-            return false;
+            return null;
         }
     }
 

@@ -40,6 +40,10 @@ public final class FolderStore implements Store {
 
     private final Path root;
     private final String owner;
+
+    /** A hash of the folder in the owner's name. It ends the names of staged files. */
+    private final String group;
+
     private final Disk disk;
     private final Executor executor;
     private final FolderSyncs folders;
@@ -52,6 +56,7 @@ public final class FolderStore implements Store {
     public FolderStore(Path root, Disk disk) {
         this.root = root.toAbsolutePath().normalize();
         this.owner = "shared";
+        this.group = owner;
         this.disk = disk;
         this.executor = ParallelCalls.newExecutor();
         this.folders = new FolderSyncs(this.root, disk, executor);
@@ -60,7 +65,8 @@ public final class FolderStore implements Store {
 
     private FolderStore(FolderStore shared, String owner) {
         this.root = shared.root;
-        this.owner = owner;
+        this.owner = Hashes.of(owner);
+        this.group = Hashes.of(owner.substring(0, owner.lastIndexOf('/') + 1));
         this.disk = shared.disk;
         this.executor = shared.executor;
         this.folders = shared.folders;
@@ -259,7 +265,7 @@ public final class FolderStore implements Store {
 
     @Override
     public Upload create(String key) throws IOException {
-        String name = owner + "-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+        String name = owner + "-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "-" + group;
         return new FileUpload(key, staging().resolve(name), root.resolve(key), disk, executor);
     }
 
@@ -302,7 +308,7 @@ public final class FolderStore implements Store {
 
     @Override
     public Store ownedBy(String newOwner) {
-        return new FolderStore(this, Hashes.of(newOwner));
+        return new FolderStore(this, newOwner);
     }
 
     /**
@@ -319,10 +325,10 @@ public final class FolderStore implements Store {
         List<StagedObject> leftovers = new ArrayList<>();
         anyEntry(root.resolve(STAGING), file -> {
             String name = String.valueOf(file.getFileName());
-            long modified = kept.contains(name) || !(sweeps || name.startsWith(owner))
-                    ? 0
-                    : file.toFile().lastModified();
-            if (modified > 0 && (name.startsWith(owner) || modified < abandoned)) {
+            boolean own = name.startsWith(owner) || name.endsWith(owner);
+            long modified =
+                    kept.contains(name) || !(sweeps || own) ? 0 : file.toFile().lastModified();
+            if (modified > 0 && (own || modified < abandoned)) {
                 leftovers.add(new StagedObject("", 0, name + "/"));
             }
             return false;

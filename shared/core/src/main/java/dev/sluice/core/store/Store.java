@@ -104,7 +104,10 @@ public interface Store extends StagingArea {
     /** Makes the current state of these keys durable (fsync), whichever process changed them. */
     default void sync(Collection<String> keys) throws IOException {}
 
-    /** This store, marking what it stages as belonging to an owner, for {@link #leftovers}. */
+    /**
+     * This store, marking what it stages as belonging to an owner, for {@link #leftovers}. An owner is named like a key, and a folder
+     * such as {@code a/} also owns what {@code a/b} stages.
+     */
     default Store ownedBy(String owner) {
         return this;
     }

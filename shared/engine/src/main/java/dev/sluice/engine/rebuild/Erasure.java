@@ -1,56 +1,86 @@
 package dev.sluice.engine.rebuild;
 
-import dev.sluice.core.store.ConflictException;
-import dev.sluice.core.store.ObjectVersion;
+import dev.sluice.core.store.Conflicts;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
 import dev.sluice.engine.journal.Batches;
 import dev.sluice.engine.journal.CompactedTable;
-import dev.sluice.engine.lake.IcebergKeys;
+import dev.sluice.engine.journal.PendingCommit;
+import dev.sluice.engine.journal.TableFormat;
 import dev.sluice.engine.lake.Keyspace;
+import dev.sluice.engine.receipt.Provenance;
 import dev.sluice.engine.receipt.Receipt;
-import dev.sluice.engine.resolve.CompiledFeed;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
- * Says that a feed's Iceberg tables keep values that it now masks or drops, in old snapshots or deleted rows. It is written before
- * each commit that replaces such values, and is deleted by the compaction that removes the last of them.
+ * The rows that have left a feed's Iceberg tables and are not yet erased: old snapshots and merged objects still have them. Their
+ * receipts are gone, so this keeps what they masked and dropped, which a later version of the feed is compared with. Batches add to it,
+ * and a compaction takes out what it has erased. Components are JSON keys.
  *
- * @param id new with each writing, so that a compaction which began before it leaves the record
+ * @param removed by the fingerprint of the feed that wrote the rows, which is empty if that is not known
  */
-public record Erasure(String id) {
-    /** Call it before a result is replaced by one of today's feed. */
-    public static void requireIfHidden(Store lake, @Nullable Receipt replaced, CompiledFeed feed) throws IOException {
-        if (replaced != null
-                && Provenances.hidesMore(replaced, feed)
-                && lake.anyKey(IcebergKeys.feedFolder(replaced.feed()), key -> true)) {
-            VersionedJson.write(
-                    lake, key(replaced.feed()), new Erasure(UUID.randomUUID().toString()), Store.ANY);
-        }
+public record Erasure(Map<String, Removal> removed) {
+    private static final Erasure NONE = new Erasure(Map.of());
+
+    /** @param batch the last that removed such rows */
+    public record Removal(long batch, Provenance provenance) {}
+
+    public static Erasure read(Store lake, String feed) throws IOException {
+        return tagged(lake, feed).value();
     }
 
-    public static boolean isPending(Store lake, String feed) throws IOException {
-        return lake.head(key(feed)).isPresent();
-    }
-
-    /** Compacts a feed's tables, and ends a pending erasure unless an older snapshot or an unfinished rebuild keeps values. */
-    public static List<CompactedTable> compact(Store lake, String feed, Duration keep) throws IOException {
-        Optional<ObjectVersion> pending = lake.head(key(feed));
-        boolean ends = pending.isPresent() && RebuildRecord.read(lake, feed).isEmpty();
-        List<CompactedTable> tables = Batches.format(feed).compact(lake, feed, keep);
-        if (ends && tables.stream().noneMatch(CompactedTable::keepsOlderSnapshots)) {
-            try {
-                lake.delete(key(feed), pending.get().tag());
-            } catch (ConflictException e) {
-                // More values have been replaced meanwhile.
+    /** Call it once a batch has changed every table, and before it finishes its commits, which replaces their earlier receipts. */
+    public static void record(Store lake, String feed, long batch, List<PendingCommit> commits) throws IOException {
+        Map<String, Removal> added = new TreeMap<>();
+        for (PendingCommit commit : commits) {
+            if (!commit.replacedObjects().isEmpty()) {
+                Provenance provenance =
+                        commit.earlierReceipt().map(Receipt::provenance).orElse(Provenance.UNKNOWN);
+                added.put(
+                        commit.earlierReceipt().map(Receipt::fingerprint).orElse(""),
+                        new Removal(batch, provenance.ofHiddenColumns()));
             }
         }
+        if (!added.isEmpty()) {
+            change(
+                    lake,
+                    feed,
+                    removed -> added.forEach((fingerprint, removal) ->
+                            removed.merge(fingerprint, removal, (known, next) -> known.batch < batch ? next : known)));
+        }
+    }
+
+    /** Compacts a feed's tables. Unless an older snapshot stays, that erases the rows which had been removed when it began. */
+    public static List<CompactedTable> compact(Store lake, String feed, Duration keep) throws IOException {
+        TableFormat format = Batches.format(feed);
+        format.applyPending(lake, feed);
+        Erasure before = read(lake, feed);
+        List<CompactedTable> tables = format.compact(lake, feed, keep);
+        if (tables.stream().noneMatch(CompactedTable::keepsOlderSnapshots)) {
+            change(lake, feed, removed -> before.removed.forEach(removed::remove));
+        }
         return tables;
+    }
+
+    private static void change(Store lake, String feed, Consumer<Map<String, Removal>> edit) throws IOException {
+        Conflicts.retry(() -> {
+            VersionedJson.Tagged<Erasure> found = tagged(lake, feed);
+            Map<String, Removal> removed = new TreeMap<>(found.value().removed);
+            edit.accept(removed);
+            return removed.equals(found.value().removed)
+                    ? found.tag()
+                    : VersionedJson.write(lake, key(feed), new Erasure(removed), found.tag());
+        });
+    }
+
+    private static VersionedJson.Tagged<Erasure> tagged(Store lake, String feed) throws IOException {
+        return VersionedJson.read(lake, key(feed), Erasure.class)
+                .orElse(new VersionedJson.Tagged<>(NONE, Store.ABSENT));
     }
 
     private static String key(String feed) {

@@ -94,7 +94,11 @@ public final class Provenances {
 
     /** Whether today's feed masks or drops a column that a result has in clear. */
     public static boolean hidesMore(Receipt receipt, CompiledFeed feed) {
-        return masksMore(receipt, feed) || dropsMore(receipt, feed);
+        return hidesMore(provenanceOf(receipt), feed);
+    }
+
+    public static boolean hidesMore(Provenance provenance, CompiledFeed feed) {
+        return masksMore(provenance, feed) || dropsMore(provenance, feed);
     }
 
     private static Map<String, String> renamed(CompiledFeed feed) {
@@ -110,8 +114,11 @@ public final class Provenances {
 
     /** Today's name for a table of a result, which may have had any name then. Empty if the feed now drops it. */
     public static Optional<String> todaysName(Receipt receipt, String table, CompiledFeed feed) {
+        return todaysName(receipt.provenance(), table, feed);
+    }
+
+    private static Optional<String> todaysName(@Nullable Provenance provenance, String table, CompiledFeed feed) {
         FeedSpec spec = feed.feed().spec();
-        Provenance provenance = receipt.provenance();
         String original = provenance == null ? table : provenance.originalName(table);
         // Format 1 did not record renamings, so there a table of the same name is taken to be the same.
         if (feed.tables().stream().anyMatch(today -> today.name().equals(table))
@@ -135,22 +142,25 @@ public final class Provenances {
 
     /** Whether today's feed masks a column that a result has unmasked, so that any of its text may hold such a value. */
     public static boolean masksMore(Receipt receipt, CompiledFeed feed) {
+        return masksMore(provenanceOf(receipt), feed);
+    }
+
+    private static boolean masksMore(Provenance provenance, CompiledFeed feed) {
         return feed.tables().stream()
                 .filter(table -> !table.masks().isEmpty())
-                .anyMatch(table -> !wasMasked(receipt, table, feed));
+                .anyMatch(table -> !wasMasked(provenance, table, feed));
     }
 
     /** Whether a result masked all that a table now masks. The table and its columns may have had other names. */
-    private static boolean wasMasked(Receipt receipt, TablePlan table, CompiledFeed feed) {
-        Provenance provenance = receipt.provenance();
-        if (provenance == null || provenance.masks() == null) {
+    private static boolean wasMasked(Provenance provenance, TablePlan table, CompiledFeed feed) {
+        if (provenance.masks() == null) {
             return false;
         }
         List<FeedColumn> masked = FeedColumn.of(feed.feed().spec(), table).stream()
                 .filter(column -> table.masks().containsKey(column.name()))
                 .toList();
         return provenance.masks().keySet().stream()
-                .filter(stored -> todaysName(receipt, stored, feed).equals(Optional.of(table.name())))
+                .filter(stored -> todaysName(provenance, stored, feed).equals(Optional.of(table.name())))
                 .anyMatch(stored -> masked.stream().allMatch(column -> wasMasked(provenance, stored, column)));
     }
 
@@ -173,7 +183,10 @@ public final class Provenances {
     }
 
     static boolean dropsMore(Receipt receipt, CompiledFeed feed) {
-        Provenance provenance = provenanceOf(receipt);
+        return dropsMore(provenanceOf(receipt), feed);
+    }
+
+    private static boolean dropsMore(Provenance provenance, CompiledFeed feed) {
         return !provenance.dropped().containsAll(dropped(feed))
                 || selected(feed).entrySet().stream().anyMatch(today -> {
                     List<String> kept = provenance.selections().get(today.getKey());

@@ -3,6 +3,7 @@ package dev.sluice.engine.receipt;
 import dev.sluice.core.convert.RowLayout;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,13 @@ public record Provenance(
 
     public Provenance withAppended(Map<String, Long> rows) {
         return new Provenance(columns, dropped, selected, layouts, masks, renamed, rows, members);
+    }
+
+    /** Only what says which columns were masked and dropped. */
+    public Provenance ofHiddenColumns() {
+        Map<String, String> ofMaskedTables = new TreeMap<>(columns);
+        ofMaskedTables.keySet().removeIf(table -> masksOf(table).isEmpty());
+        return new Provenance(ofMaskedTables, dropped, selected, List.of(), masks, renamed, null, null);
     }
 
     /** For each table with {@code select}, the columns that were kept. */

@@ -9,13 +9,17 @@ import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.receipt.RepairSummary;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * Every repair of one source, the oldest first. A change makes a new log. The receipt names the one that counts, so a repair
  * is kept by the very commit that publishes its row, and a source without repairs needs no request to find that out.
  */
-record RepairLog(List<Repair> repairs) {
+public record RepairLog(List<Repair> repairs) {
+    private static final String AREA = Keyspace.COMMITS + "_repairs/";
+
     static RepairLog of(Store lake, Receipt receipt) throws IOException {
         RepairSummary summary = receipt.repairs();
         if (summary == null) {
@@ -40,6 +44,16 @@ record RepairLog(List<Repair> repairs) {
         return lake.list(folder(source)).stream().map(ObjectVersion::key).toList();
     }
 
+    /** The same for each source of a feed that has any. */
+    public static Map<Keyspace, List<String>> keysBySource(Store lake, String feed) throws IOException {
+        String safe = Keyspace.safe(feed);
+        String folder = AREA + safe + "/";
+        return lake.list(folder).stream()
+                .map(ObjectVersion::key)
+                .collect(Collectors.groupingBy(
+                        key -> new Keyspace(safe, key.substring(folder.length()).split("/", -1)[0])));
+    }
+
     /** Returns the key. */
     String write(Store lake, Keyspace source) throws IOException {
         String key = folder(source) + UUID.randomUUID() + Keyspace.JSON;
@@ -48,6 +62,6 @@ record RepairLog(List<Repair> repairs) {
     }
 
     private static String folder(Keyspace source) {
-        return Keyspace.COMMITS + "_repairs/" + source.feed() + "/" + source.source() + "/";
+        return AREA + source.feed() + "/" + source.source() + "/";
     }
 }

@@ -17,7 +17,6 @@ import dev.sluice.engine.publish.Pipeline;
 import dev.sluice.engine.publish.PreparedCommit;
 import dev.sluice.engine.publish.PublishTask;
 import dev.sluice.engine.publish.SourceTransaction;
-import dev.sluice.engine.rebuild.Erasure;
 import dev.sluice.engine.rebuild.Provenances;
 import dev.sluice.engine.rebuild.RebuildRecord;
 import dev.sluice.engine.receipt.Receipt;
@@ -249,13 +248,14 @@ public abstract class ExtractTask implements PublishTask {
         Receipt own = transaction.receipt().orElse(null);
         if (isLate(transaction)) {
             growth.inference().refuseGuess();
+            StagedResult nothing = StagedResult.empty(dataset());
             return Optional.of(new PreparedCommit(
-                    StagedResult.empty(dataset()),
+                    nothing,
                     Objects.requireNonNull(ordered).knownContent(),
-                    () -> {
-                        extractor.resolver().confirm(lookup.get(), resolved, false);
-                        Erasure.requireIfHidden(extractor.lake(), own, resolved.feed());
-                    }));
+                    List.of(),
+                    Provenances.of(resolved.feed(), nothing),
+                    false,
+                    () -> extractor.resolver().confirm(lookup.get(), resolved, false)));
         }
         Optional<Converted> converted = convert(transaction, attempt);
         if (converted.isEmpty()) {
@@ -284,10 +284,7 @@ public abstract class ExtractTask implements PublishTask {
                     // Holds come first, since confirming the feed writes its pin.
                     holds.judge(attempt, new HoldCheck.Earlier(own, replaced, formatOne), staged, unrelated, content);
                     extractor.resolver().confirm(lookup.get(), resolved, staged.hasRows());
-                    Erasure.requireIfHidden(extractor.lake(), own, resolved.feed());
-                    if (ordered != null) {
-                        Erasure.requireIfHidden(extractor.lake(), replaced, resolved.feed());
-                    }
+
                     if (ordered != null) {
                         ordered.claim(attempt);
                     }

@@ -13,7 +13,6 @@ import dev.sluice.engine.publish.Pipeline;
 import dev.sluice.engine.publish.PreparedCommit;
 import dev.sluice.engine.publish.PublishTask;
 import dev.sluice.engine.publish.SourceTransaction;
-import dev.sluice.engine.rebuild.Erasure;
 import dev.sluice.engine.rebuild.Provenances;
 import dev.sluice.engine.rebuild.ResultConverter;
 import dev.sluice.engine.receipt.FeedRecords;
@@ -148,7 +147,8 @@ final class FromResultsTask implements PublishTask {
             return earlier;
         }
         ContentDigest content = Provenances.content(earlier, resolved.feed());
-        return content == null ? earlier.withoutText() : earlier.withoutText().with(content);
+        Receipt bare = earlier.withoutText().with(Provenances.of(resolved.feed(), StagedResult.empty(dataset())));
+        return content == null ? bare : bare.with(content);
     }
 
     @Override
@@ -213,6 +213,5 @@ final class FromResultsTask implements PublishTask {
 
     private void confirm() throws IOException {
         extractor.resolver().confirm(lookup.get(), resolved, false);
-        Erasure.requireIfHidden(extractor.lake(), earlier, resolved.feed());
     }
 }

@@ -30,6 +30,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rebuilds a feed's results, several sources at a time, and tries its failed files again. No file stops the others.
@@ -95,11 +96,16 @@ public final class Replay {
 
     /** The same without trying failed files again. */
     public void rebuildPublished(Feed feed, Consumer<ReplayOutcome> report) throws IOException {
-        run(feed, round -> round == Round.FAILED ? List.of() : Keyspace.list(lake, feed.name()), report);
+        run(feed, round -> round == Round.FAILED ? List.of() : Keyspace.list(lake, feed.name()), null, report);
     }
 
     /** The same for candidates among which are all the sources that may be outdated. */
     public void run(Feed feed, Candidates candidates, Consumer<ReplayOutcome> report) throws IOException {
+        run(feed, candidates, feed.spec().hidesValues() ? Leftovers.beforeReplay(lake, feed.name()) : null, report);
+    }
+
+    private void run(Feed feed, Candidates candidates, @Nullable Leftovers leftovers, Consumer<ReplayOutcome> report)
+            throws IOException {
         RebuildRecord record = RebuildRecord.of(UUID.randomUUID().toString(), feed);
         record.begin(lake);
         Set<String> rebuilt = new HashSet<>();
@@ -121,6 +127,9 @@ public final class Replay {
                 }
                 report.accept(outcome);
             });
+        }
+        if (leftovers != null) {
+            leftovers.remove();
         }
         record.end(lake, outdated);
     }

@@ -17,7 +17,6 @@ import dev.sluice.engine.hold.Hold;
 import dev.sluice.engine.hold.Holds;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.SourceTransaction;
-import dev.sluice.engine.rebuild.Erasure;
 import dev.sluice.engine.rebuild.Provenances;
 import dev.sluice.engine.rebuild.RebuildRecord;
 import dev.sluice.engine.receipt.Failure;
@@ -112,7 +111,7 @@ final class SourceReplay {
             throw e;
         }
         if (!place.equals(keys)) {
-            Erasure.requireIfHidden(lake, earlier, extraction.feed());
+
             new Retraction(extractor).withdraw(keys);
         }
         return extraction;

@@ -32,7 +32,7 @@ import java.util.zip.GZIPOutputStream;
  */
 final class RollUp {
     /** Rises whenever a summary gains a field, or a field changes its meaning. */
-    private static final int LAYOUT = 1;
+    private static final int LAYOUT = 2;
 
     private static final Summary.State[] STATES = Summary.State.values();
     private static final RunKind[] KINDS = RunKind.values();
@@ -70,6 +70,7 @@ final class RollUp {
         return new Summary(
                 STATES[in.get()],
                 KINDS[in.get()],
+                text(in),
                 in.getLong(),
                 list(in, item -> new Summary.Delivered(item.getLong(), item.getLong(), item.getLong())),
                 list(
@@ -111,6 +112,7 @@ final class RollUp {
     private static void write(Summary summary, DataOutputStream out) throws IOException {
         out.writeByte(summary.state().ordinal());
         out.writeByte(summary.kind().ordinal());
+        write(List.of(summary.fingerprint()), out);
         out.writeLong(summary.rows());
         out.writeInt(summary.deliveries().size());
         for (Summary.Delivered delivery : summary.deliveries()) {

@@ -9,6 +9,7 @@ import java.util.List;
  * What status needs to know of one receipt, failure object or record of holds. It never has a cell's value, since the roll-up
  * outlives a result that is withdrawn or masked.
  *
+ * @param fingerprint that of the receipt; empty if there is none
  * @param rows those that are published now
  * @param deliveries the oldest first. For a receipt, the last one is the published version
  * @param drift the sentences of the receipt
@@ -17,6 +18,7 @@ import java.util.List;
 public record Summary(
         State state,
         RunKind kind,
+        String fingerprint,
         long rows,
         List<Delivered> deliveries,
         List<Rejects> rejects,
@@ -56,7 +58,7 @@ public record Summary(
     public record Rejects(Cause cause, long rows) {}
 
     static Summary of(State state, RunKind kind, List<Delivered> deliveries) {
-        return new Summary(state, kind, 0, deliveries, List.of(), List.of(), List.of());
+        return new Summary(state, kind, "", 0, deliveries, List.of(), List.of(), List.of());
     }
 
     /** A source keeps its receipt while a later commit is unfinished. */

@@ -41,6 +41,7 @@ public record SummaryReader(Store lake) {
         return new Summary(
                 unfinished ? Summary.State.UNFINISHED : Summary.State.PUBLISHED,
                 RunKind.of(keys, receipt),
+                receipt.fingerprint(),
                 receipt.written(),
                 deliveries,
                 receipt.rejected() == 0 ? List.of() : new RejectCauses(lake, receipt).count(),

@@ -6,6 +6,7 @@ import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
 import dev.sluice.engine.journal.PendingCommit;
+import dev.sluice.engine.rebuild.Erasure;
 import dev.sluice.engine.schema.PublishedFeeds;
 import dev.sluice.engine.snapshot.SnapshotBatch;
 import dev.sluice.iceberg.table.MetadataPointer;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
  * <ol>
  *   <li>Open the next batch, by a conditional write that lists its commits. An open batch is always finished first.
  *   <li>Change each table in one commit, which stamps it with the batch's number. A table that has the stamp is skipped.
- *   <li>Record the tables' snapshots, publish the receipts, and delete the commits' entries.
+ *   <li>Record the tables' snapshots and the {@link Erasure}, publish the receipts, and delete the commits' entries.
  *   <li>Close the batch.
  * </ol>
  *
@@ -121,6 +122,7 @@ public final class BatchCommitter {
             snapshots.put(folder, update.apply(batch.number(), existing.contains(folder)));
         });
         FeedSnapshots.record(lake, feed, batch.number(), snapshots);
+        Erasure.record(lake, feed, batch.number(), commits);
         ParallelCalls.overlapped(lake.executor(), commits, PendingCommit::finish);
         ParallelCalls.overlapped(lake.executor(), batch.entries(), entry -> lake.delete(entry, Store.ANY));
         VersionedJson.write(lake, BatchRecord.key(feed), batch.closed(schemaTag), tag);
