@@ -90,6 +90,20 @@ class MarkupTest {
                 .containsExactly("R&amp;D <b>now</b>", "R&D", "<![CDATA[1 < 2]]>");
     }
 
+    @Test
+    void mixedContentWithoutTagsReadsBackAsItsText(@TempDir Path folder) throws Exception {
+        ConversionHarness lake = new ConversionHarness(folder);
+        String feed = Schemas.root(
+                lake,
+                "d",
+                "<sequence><element name='p'><complexType mixed='true'><sequence><any minOccurs='0'/></sequence></complexType></element></sequence>");
+        lake.run(feed, "a.xml", "<d><p>1 &lt; 2&#13;\n]]&gt;]]&#13;</p></d>");
+
+        assertThat(parse("<p>" + lake.query("select p from {d}").get(0) + "</p>")
+                        .getTextContent())
+                .isEqualTo("1 < 2\r\n]]>]]\r");
+    }
+
     private static Element parse(String xml) throws Exception {
         DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
         factory.setCoalescing(true);

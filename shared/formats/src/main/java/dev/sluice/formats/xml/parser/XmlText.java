@@ -33,7 +33,12 @@ public final class XmlText {
             if (text[at] == '>' && at >= 2 && text[at - 1] == ']' && text[at - 2] == ']') {
                 out.add("]]><![CDATA[");
             }
-            out.add(text[at]);
+            if (text[at] == '\r') {
+                // Within a section, a parser would read it as a line feed.
+                out.add("]]>&#13;<![CDATA[");
+            } else {
+                out.add(text[at]);
+            }
         }
         out.add("]]>");
     }
