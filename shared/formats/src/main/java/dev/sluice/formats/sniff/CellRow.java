@@ -45,6 +45,19 @@ final class CellRow {
         return kind;
     }
 
+    /** A cell's kind or, if it is text or a code, how it starts: "Aa" for "Ann Lee", "A" for "AT" and "a" for "ill". */
+    String style(int column) {
+        boolean written = kind(column) == CellKind.TEXT || kind(column) == CellKind.CODE;
+        return written
+                ? ColumnProfile.pattern(cell(column)).replaceFirst("(?s)(Aa|.).*", "$1")
+                : kind(column).name();
+    }
+
+    /** Whether its cells of text differ in style, as a header's names seldom do. */
+    boolean isMixed() {
+        return columns(CellKind.TEXT::equals).mapToObj(this::style).distinct().count() > 1;
+    }
+
     /** The columns in which it has a cell of some kind. */
     IntStream columns(Predicate<CellKind> test) {
         return IntStream.range(0, width).filter(column -> test.test(kind(column)));

@@ -77,7 +77,7 @@ record ColumnProfile(List<String> values, CellKind kind) {
     }
 
     /** How a cell starts, with one sign for each run of capitals, small letters or digits: "Aa Aa" for "Ann Lee". */
-    private static String pattern(String cell) {
+    static String pattern(String cell) {
         StringBuilder signs = new StringBuilder();
         char last = 0;
         for (int at = 0; at < cell.length() && signs.length() < SIGNS; at++) {

@@ -25,18 +25,18 @@ final class ControlRecords {
 
     /** Whether a table's first rows show control records. */
     static boolean areIn(Rows rows, boolean headed) {
-        TableProfile data = new TableProfile(rows.where(row -> !isMarked(row)));
-        boolean details = data.rows.all(row -> DETAIL.test(row.cell(0)));
+        Rows data = rows.where(row -> !isMarked(row));
+        boolean details = data.all(row -> DETAIL.test(row.cell(0)));
         boolean opened = !headed && rows.find(row -> !isMarked(row)) == 1;
-        return !data.rows.isEmpty() && (details || (opened && startWithHeaderRecord(rows, data)));
+        return !data.isEmpty() && (details || (opened && startWithHeaderRecord(rows, data)));
     }
 
     /** H may also be a value, as for hydrogen or beside A for home and away, and 01 often is. */
-    private static boolean startWithHeaderRecord(Rows rows, TableProfile data) {
+    private static boolean startWithHeaderRecord(Rows rows, Rows data) {
         CellRow top = rows.get(0);
         Map<String, Integer> marks = rows.where(ControlRecords::isMarked).tally(row -> row.cell(0));
         boolean closed = marks.size() > 1;
-        boolean typed = !data.rows.tally(row -> row.cell(0)).containsValue(1);
+        boolean typed = !data.tally(row -> row.cell(0)).containsValue(1);
         boolean unlike = top.columns(CellKind::isValue).anyMatch(i -> data.kind(i) != top.kind(i))
                 || data.kind(0).isMeasure();
         return (closed || marks.containsValue(1))

@@ -73,8 +73,10 @@ final class DelimiterRule {
         double most = 0;
         boolean clean = false;
         for (String delimiter : candidates(text)) {
-            // A file is split at spaces only if nothing else splits it cleanly or shows a header.
-            if (isFree(written, delimiter) && (declared > 1 || !clean || !delimiter.startsWith(" "))) {
+            // Spaces, and commas that could all be decimal marks, split a file only if nothing else does so cleanly.
+            boolean weak = delimiter.startsWith(" ")
+                    || (clean && delimiter.equals(",") && !text.matches("(?s).*(\\D,|,\\D).*"));
+            if (isFree(written, delimiter) && (declared > 1 || !clean || !weak)) {
                 DelimitedSpec dialect = delimiter.equals(SPACES)
                         ? written.with("delimiter", " ").with("skipSpaces", true)
                         : written.with("delimiter", delimiter);

@@ -68,7 +68,7 @@ record DialectTrial(DelimitedSpec dialect, Rows rows, int width, int start, doub
         return switch (String.valueOf(dialect.delimiter())) {
             case "^", "~", "::" -> fromTop && isEven();
             case " " -> {
-                TableProfile table = new TableProfile(rows.from(start));
+                Rows table = rows.from(start);
                 long values = IntStream.range(0, width)
                         .filter(i -> table.kind(i).isValue())
                         .count();
@@ -91,7 +91,7 @@ record DialectTrial(DelimitedSpec dialect, Rows rows, int width, int start, doub
     }
 
     private boolean isEven() {
-        return rows.from(start).share(row -> row.width == width) >= 0.9;
+        return 10 * rows.from(start).count(row -> row.width != width) < rows.size() - start + 5;
     }
 
     boolean isHeaded() {

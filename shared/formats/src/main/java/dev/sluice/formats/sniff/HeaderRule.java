@@ -47,7 +47,7 @@ final class HeaderRule {
         RowFit fit = RowFit.at(rows, at);
         draft.headerAt(at);
         boolean open = draft.given.header() == null;
-        boolean data = open && (fit.isData() || !WidthRule.couldHead(draft, header, TableProfile.below(rows, at)));
+        boolean data = open && (fit.isData() || !WidthRule.couldHead(draft, header, rows.below(at)));
         boolean lone = header.filled == 1 && header.width > 2 && !NameWords.fill(header);
         int rival = hasBetterNamesBelow(rows, at, fit) ? at + 1 : data ? -1 : fullerHeader(rows, at);
         if (rival >= 0 && draft.given.skipRows() == null) {
@@ -70,7 +70,7 @@ final class HeaderRule {
         }
         CellRow row = rows.get(at);
         CellRow next = rows.get(at + 1);
-        Rows below = TableProfile.below(rows, at + 1).rows;
+        Rows below = rows.below(at + 1);
         boolean usual = 2 * NameWords.count(next) >= next.width && NameWords.count(next) > NameWords.count(row);
         boolean periods = next.has(CellKind::isMeasure) && second.alike() == 0;
         boolean small = next.filled == next.width && next.isSmall() && !below.isEmpty() && !NameWords.fill(row);
@@ -85,7 +85,7 @@ final class HeaderRule {
         if (at == rows.size() || !rows.get(title).source.isFlush() || (filled > 1 && filled == rows.get(title).width)) {
             return -1;
         }
-        Rows body = TableProfile.below(rows, at).rows;
+        Rows body = rows.below(at);
         boolean fuller = body.isEmpty() ? at == title + 1 : body.share(row -> row.filled > filled) > 0.5;
         return fuller && RowFit.at(rows, at).mayBeHeader() ? at : -1;
     }

@@ -1,6 +1,7 @@
 package dev.sluice.formats.sniff;
 
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The commonest words of column names. Among text, only their meaning tells "Name,Town" from "Ann,Paris". */
@@ -14,21 +15,26 @@ final class NameWords {
             + "|word|term|question|source|target|from|parent|old|field|column|table|file|host|tag|comment|note|subject|gender"
             + "|employee|supplier|vendor|account|contact|email|species|year|age|time"
             + "|land|ort|stadt|nom|nombre|nome|naam|ville|pays|ciudad))s?(?!\\p{L})");
-    private static final Predicate<String> USUAL =
-            Pattern.compile(TEXT + "|" + DATE + "|" + NUMBER).asMatchPredicate();
+    private static final Predicate<String> MEASURE = DATE.asMatchPredicate().or(NUMBER.asMatchPredicate());
+    private static final Predicate<String> USUAL = MEASURE.or(TEXT.asMatchPredicate());
 
     private NameWords() {}
 
-    /** Whether a row has such a word that is no word of the rows below. */
-    static boolean areIn(CellRow row, Rows below) {
-        return TEXT.matcher(row.raw).results().anyMatch(word -> !below.any(next -> next.raw.contains(word.group())));
+    /** How far such words speak for a header, where the rows below lack them. "Owner" may be a value, unless it comes first. */
+    static int weigh(CellRow row, Rows below) {
+        int weight = 0;
+        for (int i = 0; i < row.width; i++) {
+            Matcher word = TEXT.matcher(row.cell(i));
+            boolean usual = word.find() && !below.any(next -> next.raw.contains(word.group()));
+            weight += MEASURE.test(row.cell(i)) || (usual && i == 0) ? 2 : usual ? 1 : 0;
+        }
+        return weight;
     }
 
-    /** Whether a row alone in its file is taken for a header: it has such a word, names as programs write them, or one cell or many. */
+    /** Whether a row alone in its file is taken for a header: it has such words, names as programs write them, or one cell or many. */
     static boolean suggestHeader(CellRow row) {
         boolean programmed = row.raw.matches("(?s).*(_|\\p{Ll}\\p{Lu}).*") || (row.isSmall() && !isPhrase(row));
-        boolean usual = count(row) > 0 || TEXT.matcher(row.raw).find();
-        return usual || (row.isText() && (programmed || row.width == 1)) || row.filled > 4;
+        return weigh(row, Rows.NONE) > 1 || (row.isText() && (programmed || row.width == 1)) || row.filled > 7;
     }
 
     /** How many of a row's cells are usual names. */
@@ -43,6 +49,10 @@ final class NameWords {
 
     /** Whether a row has no usual name and a cell of several words, as a title has. */
     static boolean isPhrase(CellRow row) {
-        return count(row) == 0 && row.cells(CellKind.TEXT).anyMatch(cell -> cell.contains(" "));
+        return count(row) == 0 && row.cells(CellKind.TEXT).anyMatch(NameWords::isPhrase);
+    }
+
+    static boolean isPhrase(String cell) {
+        return cell.contains(" ") && !TEXT.matcher(cell).find();
     }
 }

@@ -27,8 +27,8 @@ record OddRow(CellRow row, Kind kind, int column, SumLabel word) {
         HEADING,
         /** One cell of text, which could be a row whose other values are missing. */
         LONE_CELL,
-        /** Names in the columns of numbers and dates. */
-        HEADER,
+        /** Names in the columns of numbers and dates, or a few cells that are new to their columns. */
+        FOREIGN,
         /** A record of a type such as H or T, among those of others such as D. */
         CONTROL,
         RULE,

@@ -1,5 +1,7 @@
 package dev.sluice.formats.sniff;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.core.convert.Slices;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.formats.flat.FlatRow;
@@ -7,6 +9,7 @@ import dev.sluice.formats.flat.RowFilter;
 import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,16 +47,18 @@ final class OddRowFilter implements RowFilter {
      * @param blank an empty cell
      * @param word a cell that starts with a letter, or as a note or a drawn line does
      * @param label the label of a sum or a statistic
+     * @param values the cells that are known to be no labels, in a column where many look like one
      * @param type the type of a control record
      */
-    private record Watch(int column, boolean blank, boolean word, boolean label, boolean type) {
+    private record Watch(int column, boolean blank, boolean word, boolean label, Set<ByteBuffer> values, boolean type) {
         boolean isMet(byte[] data, int from, int to) {
             if (from < 0 || from == to) {
                 return blank;
             }
             int first = data[from] & 0xFF;
+            boolean labelled = label && SumLabel.mayBeIn(data, from, to);
             return (word && (first > '9' || first == '#' || first == '*' || data[from + 1] == '-') && to - from > 2)
-                    || (label && SumLabel.mayBeIn(data, from, to))
+                    || (labelled && !values.contains(ByteBuffer.wrap(data, from, to - from)))
                     || (type && ControlRecords.mayBeType(data, from, to));
         }
     }
@@ -85,16 +90,20 @@ final class OddRowFilter implements RowFilter {
         List<Watch> all = new ArrayList<>();
         for (int i = 0, required = 0, full = 0, values = 0, texts = 0; i < table.width; i++) {
             boolean word = table.kind(i).isValue()
-                    && isSeldom(table.rows, i, cell -> cell.length() > 2 && cell.charAt(0) > '9')
+                    && isSeldom(table, i, cell -> cell.length() > 2 && cell.charAt(0) > '9')
                     && values++ < 2;
             boolean blank = (table.isRequired(i) && required++ < 2) || i == last;
-            blank |= isSeldom(table.rows, i, String::isEmpty) && (full++ < 2 || word);
+            blank |= isSeldom(table, i, String::isEmpty) && (full++ < 2 || word);
             boolean named = (table.kind(i) == CellKind.TEXT && i < lastNumber && texts++ < 3) || i <= table.key;
-            boolean label = summed.contains(i)
-                    || (named && isSeldom(draft.body(40), i, cell -> SumLabel.of(cell) != SumLabel.NONE));
+            boolean label = named || summed.contains(i);
+            boolean crowded = named && !isSeldom(draft.body(40), i, cell -> SumLabel.of(cell) != SumLabel.NONE);
+            Set<ByteBuffer> known = new HashSet<>();
+            for (CellRow row : crowded && !summed.contains(i) ? draft.body() : Rows.NONE) {
+                known.add(UTF_8.encode(row.cell(i)));
+            }
             boolean type = i == 0 && finder.hasControlRecords;
             if (blank || word || label || type) {
-                all.add(new Watch(i, blank, word, label, type));
+                all.add(new Watch(i, blank, word, label, known, type));
             }
         }
         return all.toArray(new Watch[0]);
@@ -127,6 +136,9 @@ final class OddRowFilter implements RowFilter {
             } else if (data && !verdict.rule().isEmpty()) {
                 draft.report(new CellRow(verdict.row()), verdict.rule(), verdict.text());
             }
+        }
+        if (rows.size() > 3) {
+            new SumRule(draft, finder.table).judgeFirst(rows.get(0), rows.from(1));
         }
         return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, head, trial.hasHeadings);
     }
@@ -171,7 +183,7 @@ final class OddRowFilter implements RowFilter {
         if (hasGaps || draft.header == null || row.repeats(draft.header) || row.filled < 2 || row.raw.contains(", ")) {
             return false;
         }
-        boolean differs = row.width == table.width ? table.isEmptiest(row) || NameWords.fill(row) : row.filled > 2;
+        boolean differs = row.width == table.width ? table.isSparse(row) || NameWords.fill(row) : row.filled > 2;
         boolean names = table.namedMeasures(row) > 0 || (differs && row.isText());
         return names && !OddRowFinder.isMarked(row.cell(table.key));
     }

@@ -23,7 +23,7 @@ final class OddRowFinder {
 
     OddRowFinder(LayoutDraft draft) {
         this.draft = draft;
-        Rows first = draft.body(TableProfile.ROWS).withoutFooter();
+        Rows first = draft.body(Rows.SAMPLE).withoutFooter();
         Rows full = first.where(row -> row.width == draft.width && row.filled > 1 && !isTotalRow(row));
         table = new OrdinaryRows(full, draft.width);
         hasControlRecords = ControlRecords.areIn(full, draft.header != null);
@@ -39,6 +39,10 @@ final class OddRowFinder {
         int label = SumLabel.column(row);
         Kind labelled = label < 0 ? null : SumRule.kind(row, label, table);
         Kind kind = oddity(row, first, labelled);
+        if (kind == Kind.FOREIGN && draft.given.skipAfterHeader() != null && row.repeats(draft.rows.get(draft.data))) {
+            // The feed says that the data starts here.
+            return null;
+        }
         if (kind == null && atEnd && row.width <= table.width) {
             boolean named = !table.described && table.kind(table.key) == CellKind.TEXT && row.texts() == 1;
             boolean unique = Collections.frequency(table.column(table.key).values(), row.cell(table.key)) < 2;
@@ -67,7 +71,7 @@ final class OddRowFinder {
         } else if (unlike && row.width == table.width && row.hasNumberAfter(first) && row.texts() == 1) {
             return Kind.LABEL;
         } else if (table.namedMeasures(row) > 1 && (row.filled == table.width || row.isBlank(table.key))) {
-            return Kind.HEADER;
+            return Kind.FOREIGN;
         }
         boolean complete = table.isComplete(row);
         boolean sparse = row.filled == 1 || row.width < table.width || (!complete && 2 * row.filled <= table.width);
@@ -76,8 +80,10 @@ final class OddRowFinder {
             return Kind.HEADING;
         } else if (text && first <= table.key && row.filled == 1) {
             // It takes a few rows to show that a column is not the table's.
-            boolean outside = first < table.key && table.rows.size() > 2;
+            boolean outside = first < table.key && table.size() > 2;
             return outside || isPhrase(row.cell(first)) ? Kind.HEADING : Kind.LONE_CELL;
+        } else if (table.isForeign(row)) {
+            return Kind.FOREIGN;
         }
         return !complete && row.width == table.width && row.texts() < Math.min(2, row.filled) ? Kind.GAP : null;
     }
@@ -103,7 +109,7 @@ final class OddRowFinder {
         boolean oneText = row.source.fields().stream()
                 .skip(row.source.firstFilled() + 1L)
                 .allMatch(field -> field.isEmpty() || field.startsWith(" "));
-        if (isMarked(start) && table.rows.share(other -> isMarked(other.cell(table.key))) <= 0.5) {
+        if (isMarked(start) && table.share(other -> isMarked(other.cell(table.key))) <= 0.5) {
             return oneText || (row.filled == 2 && (unlike || table.width > 2));
         }
         int sentence = unlike ? 3 : Math.max(4, 2 * mostWords() + 1);

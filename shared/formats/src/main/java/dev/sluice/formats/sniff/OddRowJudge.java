@@ -13,7 +13,7 @@ final class OddRowJudge {
     private static final int MOST_PENDING = 1000;
     private static final int MOST_PROPERTIES = 5;
     private static final String CONTROL = "the row's type is that of a header or trailer record";
-    private static final String HEADER = "the row looks like the header of another table, so check the rows below it";
+    private static final String FOREIGN = "the row could be units, a summary or the header of another table";
     private static final String NOTE = "the row could be a note or heading, or a row that lacks values";
 
     final SumRule sums;
@@ -68,11 +68,7 @@ final class OddRowJudge {
                 followsSum = odd.kind() == Kind.LONE_CELL && sums.isAfterSum();
                 pending.add(odd);
             }
-            case HEADER -> {
-                settle(false);
-                Verdict verdict = odd.reject("other-table", "the header of another table", HEADER);
-                settled.add(sums.totals.rows < 2 ? Verdict.data(row.source) : verdict);
-            }
+            case FOREIGN -> settled.add(odd.reject("odd-row", "unlike the other rows", FOREIGN));
             case LABEL, MARGIN, STATISTIC, GAP, LAST -> judgeSum(odd);
         }
         if (pending.size() == MOST_PENDING) {
@@ -136,7 +132,7 @@ final class OddRowJudge {
                     : footer && apart && !listed && (text || (kinds.contains(Kind.NOTE) && row.width == 1))) {
                 settled.add(Verdict.skip(row.source, "note", "note"));
                 apart = true;
-            } else if (footer && odd.kind() == Kind.STATISTIC && (summary || finder.table.isEmptiest(row))) {
+            } else if (footer && odd.kind() == Kind.STATISTIC && (summary || finder.table.isSparse(row))) {
                 settled.add(odd.reject("doubtful-sum", "may be a sum", SumRule.STATISTIC));
             } else if (text
                     || (hasHeadings && odd.kind() == Kind.LONE_CELL)

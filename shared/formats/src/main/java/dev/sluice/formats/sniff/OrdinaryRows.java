@@ -7,7 +7,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** What the first ordinary rows of a table have in common, and how another row falls short of that. Thread-safe. */
-final class OrdinaryRows extends TableProfile {
+final class OrdinaryRows extends Rows {
     final int width;
     /** The first column that the table uses. */
     final int key;
@@ -24,7 +24,7 @@ final class OrdinaryRows extends TableProfile {
         this.width = width;
         labelled = full.share(row -> SumLabel.column(row) >= 0) > 0.7;
         key = columns(any -> any != CellKind.BLANK).findFirst().orElse(0);
-        described = rows.any(row -> row.texts() > 1);
+        described = any(row -> row.texts() > 1);
     }
 
     /** The table's columns of some kind. */
@@ -35,9 +35,9 @@ final class OrdinaryRows extends TableProfile {
     /** Whether a column is the first in use or describes a row, and is blank only in a few rows that have little else. */
     boolean isRequired(int column) {
         return required.computeIfAbsent(column, i -> {
-            Rows blank = rows.where(row -> row.isBlank(i));
+            Rows blank = where(row -> row.isBlank(i));
             boolean describes = i == key || (described && kind(i) != CellKind.NUMBER);
-            return describes && 2 * blank.size() < rows.size() && blank.all(row -> row.texts() < 2);
+            return describes && 2 * blank.size() < size() && blank.all(row -> row.texts() < 2);
         });
     }
 
@@ -48,14 +48,14 @@ final class OrdinaryRows extends TableProfile {
                         || IntStream.range(0, width).filter(row::isBlank).noneMatch(this::isRequired));
     }
 
-    /** Whether a row has fewer values than any of the ordinary ones. */
-    boolean isEmptiest(CellRow row) {
-        return !rows.isEmpty() && rows.all(other -> other.filled > row.filled);
+    /** Whether a row has fewer values than most of the ordinary ones. */
+    boolean isSparse(CellRow row) {
+        return share(other -> other.filled > row.filled) > 0.5;
     }
 
     /** Whether a row would belong to a footer if it stood apart at the end, since it lacks values or is a trailer. */
     boolean mayBeFooter(CellRow row) {
-        return !isComplete(row) || isTrailer(row) || (row.kind(key) != kind(key) && isEmptiest(row));
+        return !isComplete(row) || isTrailer(row) || (row.kind(key) != kind(key) && isSparse(row));
     }
 
     /** How many different names a row has in the columns of numbers and dates, if it has no other value there. */
@@ -65,17 +65,27 @@ final class OrdinaryRows extends TableProfile {
         return names ? IntStream.of(filled).mapToObj(row::cell).distinct().count() : 0;
     }
 
+    /** Whether a row lacks values, and most of those it has are new to their columns. */
+    boolean isForeign(CellRow row) {
+        boolean lacks = size() > 2 && row.width == width && row.filled > 1 && row.filled < width && isSparse(row);
+        return lacks
+                && 2
+                                * row.columns(kind -> kind != CellKind.BLANK)
+                                        .filter(i -> isNew(row, i))
+                                        .count()
+                        > row.filled;
+    }
+
     /**
      * Whether a row has only numbers beside any label, and is like a trailer record: it lacks all that describes other rows, or its
      * label stands among dates, or it lacks values and has a number in a column of text.
      */
     boolean isTrailer(CellRow row) {
-
         if (row.texts() == 0) {
             return (described || kind(key) == CellKind.DATE) && !isComplete(row);
         }
-        IntPredicate wordy = i -> !rows.any(other -> other.kind(i) == CellKind.NUMBER);
-        boolean counts = isEmptiest(row) && row.columns(CellKind.NUMBER::equals).anyMatch(wordy);
+        IntPredicate wordy = i -> kind(i) != CellKind.NUMBER && isNew(row, i);
+        boolean counts = isSparse(row) && row.columns(CellKind.NUMBER::equals).anyMatch(wordy);
         return row.texts() == 1 && row.kind(key) == CellKind.TEXT && (kind(key) == CellKind.DATE || counts);
     }
 }

@@ -1,21 +1,24 @@
 package dev.sluice.formats.sniff;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.formats.sniff.ColumnProfile.Fit;
 import java.util.List;
+import java.util.Set;
 
 /** How well a row fits a table: how many of its cells {@linkplain Fit compare} with their columns in each way. */
 record RowFit(int alike, int unlike, int doubtful) {
     private static final int SHORTEST_RECORD = 20;
 
-    static RowFit of(CellRow row, TableProfile table) {
+    static RowFit of(CellRow row, Rows table) {
         List<String> numbers = row.cells(CellKind.NUMBER).toList();
         // Numbers can be names too: years that are close together, perhaps other years, or a series such as 0, 1, 2.
         int step = largestStep(numbers);
         boolean periods = step < Integer.MAX_VALUE && numbers.stream().allMatch(CellKind.PERIOD);
-        boolean named = numbers.size() > 1 && (periods || step <= 10) && NameWords.areIn(row, table.rows);
+        boolean named = numbers.size() > 1 && (periods || step <= 10) && NameWords.weigh(row, table) > 0;
         Fit period = named || (numbers.size() > 1 && step <= 10) ? Fit.UNLIKE : Fit.DOUBTFUL;
-        boolean apart = numbers.size() < row.width
-                || table.rows.any(next -> next.cell(0).contains("."));
+        boolean apart =
+                numbers.size() < row.width || table.any(next -> next.cell(0).contains("."));
         boolean series = numbers.size() > 2 && step <= (named ? 10 : 1) && apart;
         int[] counts = new int[Fit.values().length];
         for (int i = 0; i < row.width; i++) {
@@ -23,7 +26,7 @@ record RowFit(int alike, int unlike, int doubtful) {
             if (number && periods && table.column(i).values().stream().limit(3).noneMatch(CellKind.PERIOD)) {
                 counts[period.ordinal()]++;
             } else {
-                counts[(number && series ? Fit.DOUBTFUL : table.fit(row, i)).ordinal()]++;
+                counts[(number && series ? Fit.DOUBTFUL : table.column(i).fit(row.cell(i), row.kind(i))).ordinal()]++;
             }
         }
         return new RowFit(counts[Fit.ALIKE.ordinal()], counts[Fit.UNLIKE.ordinal()], counts[Fit.DOUBTFUL.ordinal()]);
@@ -32,39 +35,49 @@ record RowFit(int alike, int unlike, int doubtful) {
     /** How a row that may be a header fits the table below it, as a whole as well as cell by cell. */
     static RowFit at(Rows rows, int at) {
         CellRow row = rows.get(at);
-        TableProfile table = TableProfile.below(rows, at);
-        Rows body = table.rows;
+        Rows table = rows.below(at);
         int length = row.raw.length();
-        boolean even = body.size() > 1 && body.all(next -> next.width == 1 && next.raw.length() == length);
+        boolean even = table.size() > 1 && table.all(next -> next.width == 1 && next.raw.length() == length);
         if (even && length >= SHORTEST_RECORD) {
             // Unsplit rows of one length are records of fixed width.
             return new RowFit(1, 0, 0);
         }
         RowFit cells = of(row, table);
         // One row below is too little to outweigh as many values.
-        int unlike = body.size() < 2 && cells.alike >= cells.unlike ? 0 : cells.unlike;
-        boolean alone = at == 0 && body.isEmpty();
+        int unlike = table.size() < 2 && cells.alike >= cells.unlike ? 0 : cells.unlike;
+        boolean alone = at == 0 && table.isEmpty();
         boolean mayBeData = cells.hasOnlyNames()
                 && (alone ? !NameWords.suggestHeader(row) : passesForData(row, table, rows.from(at + 1)));
         return new RowFit(cells.alike, mayBeData ? 0 : unlike, mayBeData ? 1 : cells.doubtful);
     }
 
-    /** Whether each cell resembles its column, and neither usual names nor small letters speak for a header. */
-    private static boolean passesForData(CellRow row, TableProfile table, Rows below) {
-        boolean resembles = !table.rows.isEmpty();
+    /**
+     * Whether each cell resembles its column, and neither usual names nor small letters speak for a header. A header's names
+     * are written alike, so less is asked of a row such as "AA,Graz" or "Ann,ill".
+     */
+    private static boolean passesForData(CellRow row, Rows table, Rows below) {
+        boolean mixed = row.isMixed();
+        boolean phrase = row.cells(CellKind.TEXT).anyMatch(NameWords::isPhrase);
+        Set<String> small = row.cells(CellKind.TEXT)
+                .filter(cell -> Character.isLowerCase(cell.charAt(0)))
+                .collect(toSet());
+        boolean resembles = !table.isEmpty();
         for (int i = 0; i < row.width && resembles; i++) {
             String cell = row.cell(i);
             ColumnProfile column = table.column(i);
             if (cell.isEmpty()) {
                 resembles = i > 0;
             } else if (column.kind().isMeasure()) {
-                resembles = row.hasWordForNumber(i, below.first(below.find(next -> next.filled == 0)));
+                boolean word = mixed && small.equals(Set.of(cell)) && cell.matches("[\\p{Ll}. ]{2,}");
+                resembles = word || row.hasWordForNumber(i, below.first(below.find(next -> next.filled == 0)));
             } else {
-                resembles = column.resembles(cell) && !column.excludes(cell);
+                boolean proper = mixed && row.style(i).equals("Aa") && !table.isNew(row, i);
+                resembles = proper || (column.resembles(cell) && (mixed || phrase || !column.excludes(cell)));
             }
         }
-        boolean small = table.rows.size() < 3 && row.isSmall();
-        return resembles && (2 * row.filled <= row.width || !(small || NameWords.areIn(row, table.rows)));
+        boolean programmed = table.size() < 3 && row.isSmall();
+        return resembles
+                && (2 * row.filled <= row.width || !(programmed || NameWords.weigh(row, table) > (phrase ? 1 : 0)));
     }
 
     /** The largest step between the first four digits of numbers, once sorted. It is huge unless they are whole and distinct. */

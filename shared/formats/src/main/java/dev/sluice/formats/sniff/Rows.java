@@ -11,15 +11,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Some rows of a file's head, in order, and the questions that the rules ask of them. */
-final class Rows extends AbstractList<CellRow> {
+sealed class Rows extends AbstractList<CellRow> permits OrdinaryRows {
+    /** How many rows show what a column holds. */
+    static final int SAMPLE = 30;
+
+    static final Rows NONE = new Rows(List.of());
     private static final int PROOFS = 20;
 
     private final List<CellRow> rows;
+    private final Map<Integer, ColumnProfile> columns = new ConcurrentHashMap<>();
 
     Rows(List<CellRow> rows) {
         this.rows = rows;
@@ -96,6 +102,29 @@ final class Rows extends AbstractList<CellRow> {
 
     List<FlatRow> sources() {
         return stream().map(row -> row.source).toList();
+    }
+
+    /** The table below a row: the next rows that hold anything, without repeats of it. */
+    Rows below(int at) {
+        return from(at + 1)
+                .first(SAMPLE, row -> row.hasContent() && !row.repeats(get(at)))
+                .withoutFooter();
+    }
+
+    /** A column is studied when a rule first asks, on any thread. */
+    ColumnProfile column(int index) {
+        return columns.computeIfAbsent(index, key -> ColumnProfile.of(this, index));
+    }
+
+    CellKind kind(int column) {
+        return column(column).kind();
+    }
+
+    /** Whether no other row has a cell of the same kind and style in a column. */
+    boolean isNew(CellRow row, int column) {
+        String style = row.style(column);
+        return !any(other -> other.source.start() != row.source.start()
+                && other.style(column).equals(style));
     }
 
     /** The rows up to where other text follows a gap. In their second half, any gap or sum ends them. */

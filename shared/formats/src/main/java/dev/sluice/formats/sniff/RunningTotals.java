@@ -28,8 +28,11 @@ final class RunningTotals {
         ALL
     }
 
-    /** How a row's numbers compare with the sums of the last {@code rows} rows, which start at a level's mark, and how many digits add up. */
-    record Check(Match match, int level, long rows, int digits) {
+    /**
+     * How a row's numbers compare with the sums of the last {@code rows} rows, which start at a level's mark: how many digits add
+     * up, and whether most numbers are about as large as their sums, or larger.
+     */
+    record Check(Match match, int level, long rows, int digits, boolean large) {
         boolean isAtLeast(Match least) {
             return match.compareTo(least) >= 0;
         }
@@ -51,10 +54,10 @@ final class RunningTotals {
 
     /** The best match of a row's numbers, by their columns, at any level. */
     Check check(Map<Integer, BigDecimal> numbers) {
-        Check best = new Check(Match.NONE, 0, 0, 0);
+        Check best = new Check(Match.NONE, 0, 0, 0, false);
         for (int level = 0; level < marks.size() && !numbers.isEmpty(); level++) {
             Check check = rows == marks.get(level).rows ? best : check(numbers, level);
-            best = best.isAtLeast(check.match) ? best : check;
+            best = best.isAtLeast(check.match) && best.rows > 0 ? best : check;
         }
         return best;
     }
@@ -85,6 +88,7 @@ final class RunningTotals {
         int counted = 0;
         int exact = 0;
         int near = 0;
+        int large = 0;
         for (Map.Entry<Integer, BigDecimal> number : numbers.entrySet()) {
             int column = number.getKey();
             BigDecimal stated = number.getValue();
@@ -101,11 +105,12 @@ final class RunningTotals {
                 exact += addsUp ? 1 : 0;
                 digits += addsUp ? stated.stripTrailingZeros().precision() : 0;
                 near += off <= size / 100 ? 1 : 0;
+                large += sum.signum() != 0 && stated.doubleValue() / sum.doubleValue() > 0.9 && !unknown ? 1 : 0;
             }
         }
         Match partly = near == counted ? Match.NEARLY : near > 0 ? Match.SOME : Match.NONE;
         Match match = exact == counted ? Match.ALL : exact > 1 || digits >= MANY_DIGITS ? Match.SEVERAL : partly;
-        return new Check(match, level, rows - mark.rows, digits);
+        return new Check(match, level, rows - mark.rows, digits, 2 * large > counted);
     }
 
     /** Starts the sums of a level, and of those below it, afresh. The last mark always stays at the start of the file. */

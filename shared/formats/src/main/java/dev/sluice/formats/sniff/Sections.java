@@ -74,7 +74,7 @@ final class Sections {
         }
         // A spreadsheet pads a title with delimiters, so it looks like a header with blank names, or a row that lacks
         // values.
-        ColumnProfile keys = TableProfile.below(rows, at - 1).column(0);
+        ColumnProfile keys = rows.below(at - 1).column(0);
         Predicate<CellRow> isPhrase =
                 title -> title.filled == 1 && title.cell(0).contains(" ") && !keys.resembles(title.cell(0));
         Predicate<CellRow> isTitle = title -> isDecoration(title)

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class SumRule {
     /** After so many labels have turned out to be values, the likes of them are no longer judged. */
     private static final int MOST_VALUES = 200;
+    /** No row of data is as large as so many together. */
+    private static final int MANY_ROWS = 100;
 
     private static final String CATEGORY = "a total that recurs like a category, so all such rows are data";
     static final String STATISTIC = "the row looks like a statistic of the other rows, or their balance";
@@ -113,6 +115,20 @@ final class SumRule {
         return odd.reject("doubtful-sum", "may be a sum", problem);
     }
 
+    /** Rejects the first row if it is like a trailer, or lacks values and may add up those below it. */
+    void judgeFirst(CellRow top, Rows below) {
+        for (CellRow row : table.isSparse(top) ? below : Rows.NONE) {
+            totals.add(numbers(row, 0));
+            totals.rows++;
+        }
+        Check check = totals.check(numbers(top, 0));
+        boolean addsUp = check.isAtLeast(Match.SEVERAL) && check.digits() > 2;
+        boolean trailer = top.kind(table.key) != table.kind(table.key) && table.isTrailer(top);
+        if (trailer || addsUp || (check.large() && totals.rows > MANY_ROWS)) {
+            draft.decide(new OddRow(top, Kind.GAP, 0, SumLabel.NONE).reject("doubtful-sum", "may be a sum", STATISTIC));
+        }
+    }
+
     /** Takes an odd row for data. A category is reported once. */
     private Verdict keep(OddRow odd, boolean category) {
         boolean reported = category && !hasBeenValue(odd);
@@ -136,7 +152,7 @@ final class SumRule {
         int stated = numbers(odd.row(), 0).size();
         boolean fits = switch (odd.word()) {
             case MEAN -> !hasBeenValue(odd) && numbers.entrySet().stream().allMatch(totals::mayBeMean);
-            case BALANCE -> table.rows.all(row -> numbers(row, 0).size() > stated);
+            case BALANCE -> table.all(row -> numbers(row, 0).size() > stated);
             case CLOSING -> !flows;
             default -> false;
         };
@@ -157,13 +173,19 @@ final class SumRule {
     private boolean isSum(OddRow odd, Check check) {
         boolean several = check.rows() > 1 && check.isAtLeast(Match.SEVERAL);
         boolean sure = several && check.digits() >= RunningTotals.MANY_DIGITS;
+        // A plain "Total" need not add up if no name has its style, or it is as large as a sum. "All" may be a
+        // category.
+        boolean plain =
+                odd.word().isSum() && odd.column() == table.key && odd.label().matches("(?i)(?!all$)\\S+");
         if (hasBeenValue(odd)) {
             return sure;
+        } else if (plain && check.rows() > 1 && (check.large() || table.isNew(odd.row(), table.key))) {
+            return true;
         }
         return switch (odd.kind()) {
             case LABEL -> isLabelledSum(odd, check);
             case MARGIN -> sums ? check.match() != Match.NONE : check.rows() > 1 && check.digits() > (several ? 0 : 1);
-            case GAP -> several && check.digits() > 0;
+            case GAP -> check.rows() > 1 && check.digits() > (several ? 0 : 2);
             default -> check.rows() > 2 && (sure || (check.match() == Match.ALL && check.digits() > 2));
         };
     }

@@ -52,11 +52,11 @@ final class UnitsRule {
         Predicate<CellRow> isData =
                 next -> next.has(CellKind::isMeasure) && (!keyed || next.kind(0).isValue());
         int above = 1 + body.from(1).find(isData);
-        TableProfile table = new TableProfile(body.from(above));
+        Rows table = body.from(above);
         List<String> words = new ArrayList<>();
         boolean onlyWords = true;
         for (int i = 0; i < row.width; i++) {
-            boolean word = !row.cell(i).matches(NO_UNIT) && table.fit(row, i) == Fit.UNLIKE;
+            boolean word = !row.cell(i).matches(NO_UNIT) && table.column(i).fit(row.cell(i), row.kind(i)) == Fit.UNLIKE;
             if (word && row.hasWordForNumber(i, draft.body().from(above))) {
                 return;
             } else if (word) {
@@ -65,13 +65,9 @@ final class UnitsRule {
             onlyWords &= word || row.cell(i).matches(NO_UNIT);
         }
         boolean units = !words.isEmpty() && words.stream().allMatch(word -> word.matches(UNIT));
-        // Names are written alike, unlike "Bob,ill".
-        boolean alike =
-                row.isSmall() || row.cells(CellKind.TEXT).allMatch(cell -> Character.isUpperCase(cell.charAt(0)));
-
         boolean rival = row.filled >= header.filled
                 && Set.copyOf(words).size() > (NameWords.fill(header) ? 1 : 0)
-                && (alike || NameWords.isPhrase(header));
+                && (!row.isMixed() || NameWords.isPhrase(header));
 
         boolean names = words.size() > 2 || rival || (onlyWords && row.isBlank(0));
         if (units && onlyWords) {

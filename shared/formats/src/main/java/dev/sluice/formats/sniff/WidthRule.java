@@ -68,10 +68,9 @@ final class WidthRule {
         } else if (draft.width > 1 && draft.first && draft.inferred && draft.given.shortRows() == null) {
             Rows body = draft.body().withoutFooter();
             Rows shorter = body.where(row -> row.width < draft.width && row.width > 1);
-            TableProfile table = new TableProfile(body);
             // A row whose last value would suit the last column could as well lack a field in the middle.
             Predicate<CellRow> doubtful =
-                    row -> row.filled > 1 && table.column(draft.width - 1).resembles(row.cell(row.width - 1));
+                    row -> row.filled > 1 && body.column(draft.width - 1).resembles(row.cell(row.width - 1));
             if (shorter.size() >= HABIT && 10 * shorter.size() >= body.size() && !shorter.any(doubtful)) {
                 draft.set("shortRows", RowsSpec.ShortRows.PAD);
             }
@@ -79,8 +78,7 @@ final class WidthRule {
     }
 
     /** Whether the rows below could be a header's data. If none but a trailer has its width, its names would label the wrong values. */
-    static boolean couldHead(LayoutDraft draft, CellRow header, TableProfile table) {
-        Rows body = table.rows;
+    static boolean couldHead(LayoutDraft draft, CellRow header, Rows body) {
         int width = body.usualWidth();
         Rows data = body.first(Math.max(2, body.size() - 1));
         if (body.isEmpty()
@@ -92,14 +90,14 @@ final class WidthRule {
         }
         // The last field is no spare one if the names stand one field to the left of the columns that suit them.
         int shifted = IntStream.range(0, header.width)
-                .map(i -> Boolean.compare(suits(header, i, table, i + 1), suits(header, i, table, i)))
+                .map(i -> Boolean.compare(suits(header, i, body, i + 1), suits(header, i, body, i)))
                 .sum();
         return header.width > 1
                 && (body.size() < 3 || (body.all(row -> row.source.isBlankFrom(header.width)) && shifted <= 0));
     }
 
     /** Whether a name promises what a column has: dates, numbers, or quotes that the name itself does not need. */
-    private static boolean suits(CellRow header, int field, TableProfile table, int column) {
+    private static boolean suits(CellRow header, int field, Rows table, int column) {
         String name = header.cell(field);
         CellKind kind = table.kind(column);
         if (NameWords.DATE.matcher(name).matches()) {
@@ -107,7 +105,7 @@ final class WidthRule {
         } else if (NameWords.NUMBER.matcher(name).matches()) {
             return kind == CellKind.NUMBER || (column == field && kind == CellKind.BLANK);
         }
-        return name.matches("\\w+") && header.quotes(name) && table.rows.all(row -> row.quotes(row.cell(column)));
+        return name.matches("\\w+") && header.quotes(name) && table.all(row -> row.quotes(row.cell(column)));
     }
 
     private static boolean hasStrayCell(List<String> header, int usual) {
@@ -129,10 +127,9 @@ final class WidthRule {
         } else if (!draft.format.columns().isEmpty()) {
             return draft.format.columns().get(0).sourceNames().contains("column_1");
         }
-        TableProfile table = new TableProfile(body);
         boolean spaced = draft.delimiter().isBlank() && header.width > 1;
         return (header.source.quoted() && body.all(row -> row.raw.startsWith("\"")))
-                || (spaced && table.kind(0) != table.kind(1));
+                || (spaced && body.kind(0) != body.kind(1));
     }
 
     /** The usual width of the first rows, if it is their habit to end with delimiters after this many fields. */

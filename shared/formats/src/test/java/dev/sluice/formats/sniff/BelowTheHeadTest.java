@@ -175,6 +175,27 @@ class BelowTheHeadTest {
         assertThat(lake.query("select _line from {!feed}")).containsExactly("903", "1804");
     }
 
+    @ParameterizedTest
+    @CsvSource({"All Saints, Subtotal", "Total Wines, Total", "Total Wines, Total East", "Total Wines N, Total East"})
+    void subtotalsAreFoundAmongManyNamesThatLookLikeLabels(String name, String label) throws IOException {
+        StringBuilder group = new StringBuilder();
+        for (int i = 0; i < 300; i++) {
+            group.append("Acme,21\nMill,20\n").append(name.replace("N", "" + i)).append(",20\n");
+        }
+        ConversionHarness lake =
+                new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(4096));
+        lake.run("{}", "a.csv", "firm,sold\n" + (group + label + ",18300\n").repeat(2) + group);
+        assertThat(lake.query("select count(*), sum(sold) from {feed}")).containsExactly("2700|54900");
+    }
+
+    @Test
+    void aTotalWithoutANameIsRejectedAboveItsParts() throws IOException {
+        ConversionHarness lake = new ConversionHarness(folder);
+        lake.run("{}", "a.csv", "day,campaign,clicks\n2025-03-14,,2700\n" + "2025-03-14,Spring,3\n".repeat(900));
+        assertThat(lake.query("select count(*), sum(clicks) from {feed}")).containsExactly("900|2700");
+        assertThat(lake.query("select _line from {!feed}")).containsExactly("2");
+    }
+
     @Test
     void controlRecordsAreRejectedBetweenLongBatches() throws IOException {
         ConversionHarness lake = new ConversionHarness(folder);

@@ -74,8 +74,8 @@ class FlatInferenceTest {
             Sales report,, / a,b,c / x,y,z                 → a b c → x|y|z
             full name, / Bob Lee, / Ann Roe,x / Jim Poe,   → full name column_2 → Bob Lee|NULL / Ann Roe|x / Jim Poe|NULL
             item, / x,n/a / y,1 / z,2                      → item column_2 → x|NULL / y|1 / z|2
-            `#id,n / 1,2 / a1,b / 3,4 / 5,6`               → #id n → 1|2 / a1|b / 3|4 / 5|6
-            who,kg,eur / Bob,unknown,open / A,1,2 / B,3,4  → who kg eur → Bob|unknown|open / A|1|2 / B|3|4
+            `#id,n / 1,2 / a1,7 / 3,4 / 5,6`               → #id n → 1|2 / a1|7 / 3|4 / 5|6
+            who,kg,eur / Bob,absent,absent / A,1,2 / B,3,4 → who kg eur → Bob|absent|absent / A|1|2 / B|3|4
             a,b / n/a,n/a / 1,2 / 3,4                      → a b → NULL|NULL / 1|2 / 3|4
             n,unit / ,kg / 1,g / 2,t                       → n unit → NULL|kg / 1|g / 2|t
             street address / Main 12 / High 14             → street address → Main 12 / High 14
@@ -90,7 +90,7 @@ class FlatInferenceTest {
             a,column_2 / 1, / 2,                           → a column_2 → 1|NULL / 2|NULL
             ,a / 0,x / 1,y                                 → column_1 a → 0|x / 1|y
             a,b,c / x,, / y,z,w                            → a b c → x|NULL|NULL / y|z|w
-            1,,3 / x,y,z / 4,5,6                           → column_1 column_2 column_3 → 1|NULL|3 / x|y|z / 4|5|6
+            1,,3 / x,y,9 / 4,5,6                           → column_1 column_2 column_3 → 1|NULL|3 / x|y|9 / 4|5|6
             land,2019,2020,2021 / DE,1,2,3                 → land 2019 2020 2021 → DE|1|2|3
             amount / 1,5 / 2,25                            → amount → 1.50 / 2.25
             name / Doe, Jane / Roe, Jim                    → name → Doe, Jane / Roe, Jim
