@@ -8,6 +8,7 @@ import dev.sluice.engine.fault.BadDataException;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +26,7 @@ final class Archive {
     private final UnreadMembers unread;
     private final MemberPattern wanted;
     private final Expansion expansion;
+    private final Set<String> readPaths = new HashSet<>();
     private int visited;
 
     Archive(Source source, InputSpec settings, Members.Visitor visitor, UnreadMembers unread) {
@@ -123,6 +125,11 @@ final class Archive {
                 Optional<String> attachment = wanted.names(path) ? Optional.empty() : Attachments.kind(path, content);
                 if (attachment.isPresent()) {
                     unread.add(UnreadMembers.NOT_DATA, path, "this is " + attachment.get());
+                } else if (reader.replacesByPath() && !readPaths.add(path)) {
+                    // The rows of the older version have been read already, and would stay beside the newer one's.
+                    throw new BadDataException(
+                            "the archive holds two versions of " + path
+                                    + ", as after tar -u or tar -r; unpack it and pack it again to keep the later one, or give each its own name to keep both");
                 } else {
                     readData(content, address);
                 }

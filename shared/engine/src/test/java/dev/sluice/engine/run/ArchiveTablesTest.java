@@ -54,6 +54,49 @@ class ArchiveTablesTest {
     }
 
     @Test
+    void aTitleThatMentionsTheColumnsIsNoHeader() throws IOException {
+        String title = "Sales by region and by product\n\n";
+        Receipt receipt = deliver(
+                "{}",
+                "a.zip",
+                "regions.csv",
+                title + "region,sales\nNorth,1\nSouth,2\n",
+                "products.csv",
+                title + "product,units,price\nA,3,1.5\nB,4,2.5\n");
+
+        assertThat(receipt.status()).isEqualTo(Receipt.Status.OK);
+        assertThat(lake.query("select (select sum(sales) from {regions}), sum(units) from {products}"))
+                .containsExactly("3|7");
+    }
+
+    @Test
+    void membersWithoutHeadersShareATableOnlyIfTheirTypesAreAlike() throws IOException {
+        String parts = "1,bolt,0.25,steel\n2,nut,0.10,brass\n";
+        Receipt receipt = deliver(
+                "{}",
+                "a.zip",
+                "orders_1.csv",
+                "1,7,2025-01-02,3\n2,8,2025-01-03,4\n",
+                "orders_2.csv",
+                "3,,,\n4,,,\n",
+                "parts_north.csv",
+                parts,
+                "parts_south.csv",
+                "3,pin,,steel\n4,cap,,tin\n");
+
+        assertThat(receipt.tables()).containsOnlyKeys("orders", "parts");
+        assertThat(lake.query("select (select count(*) from {parts}), count(*), max(column_3) from {orders}"))
+                .containsExactly("4|4|2025-01-03");
+
+        Receipt later =
+                deliver("{}", "b.zip", "spares.csv", parts, "visits.csv", "2025-02-01,1,5,6\n2025-02-02,2,7,8\n");
+
+        assertThat(later.status()).isEqualTo(Receipt.Status.OK);
+        assertThat(lake.query("select (select count(*) from {parts}), count(*) from {visits}"))
+                .containsExactly("6|2");
+    }
+
+    @Test
     void laterArchivesFillTheSameTables() throws IOException {
         deliver("{}", "jan.zip", FIRST);
         Receipt moved = deliver(

@@ -24,6 +24,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The format of a feed with {@code archive}: a flat format for each table, chosen by a member's name or else its shape. */
@@ -36,7 +37,7 @@ public final class ArchiveFormat implements CompiledFormat {
     /** A dropped table has none. */
     private final Map<String, Part> parts = new HashMap<>();
 
-    private final Map<MemberShape, List<String>> tablesByShape = new HashMap<>();
+    private final Map<String, MemberShapes.Flat> shapes = new HashMap<>();
 
     public ArchiveFormat(Feed feed) {
         this.feed = feed;
@@ -52,9 +53,7 @@ public final class ArchiveFormat implements CompiledFormat {
         });
         Names names = new Names(List.of());
         for (Feed table : MemberFeeds.of(feed)) {
-            tablesByShape
-                    .computeIfAbsent(MemberShapes.Flat.of(table.spec().columns()), shape -> new ArrayList<>())
-                    .add(table.name());
+            shapes.put(table.name(), MemberShapes.Flat.of(table.spec().columns()));
             if (!spec.table(table.name()).drop()) {
                 add(table, names);
             }
@@ -113,7 +112,11 @@ public final class ArchiveFormat implements CompiledFormat {
 
     private Optional<String> tableByShape(Member member, Counters counters) throws IOException {
         Optional<MemberShape> shape = shapeOf(member);
-        List<String> alike = shape.map(tablesByShape::get).orElse(List.of());
+        List<String> alike = shape.orElse(null) instanceof MemberShapes.Flat flat
+                ? shapes.keySet().stream()
+                        .filter(table -> flat.isLike(Objects.requireNonNull(shapes.get(table))))
+                        .toList()
+                : List.of();
         FeedSpec.Unknown unknown = feed.spec().unknownOrDefault();
         if (alike.size() == 1) {
             decide(member, "read into " + alike.get(0) + ", whose columns it has", counters);

@@ -76,7 +76,7 @@ public final class ArchiveGrowth {
     private void addUnknown(Member member, MemberShapes shapes) throws IOException {
         try {
             if (shapes.of(member) instanceof MemberShapes.Flat flat) {
-                unknown.add(member, flat.names());
+                unknown.add(member, flat);
             }
         } catch (BadDataException unreadable) {
             // It stays an unknown member, which the receipt reports.

@@ -64,7 +64,7 @@ public final class ArchiveInference {
                     firstOfKind.putIfAbsent(kind, kind + " (" + member.path() + ")");
                 }
                 if (shape instanceof MemberShapes.Flat flat) {
-                    groups.add(member, flat.names());
+                    groups.add(member, flat);
                 }
                 if (firstOfKind.size() > 1) {
                     throw new BadDataException(

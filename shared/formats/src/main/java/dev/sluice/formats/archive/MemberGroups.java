@@ -4,10 +4,12 @@ import dev.sluice.core.input.Member;
 import dev.sluice.core.pattern.UndatedName;
 import dev.sluice.core.plan.Names;
 import dev.sluice.engine.fault.BadDataException;
+import dev.sluice.formats.archive.MemberShapes.Flat;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,33 +41,36 @@ final class MemberGroups {
         /** By a workbook's path, the rest of the path of its only sheet. */
         private final Map<String, String> onlySheets = new HashMap<>();
 
-        private final Set<String> columns;
+        private final Flat shape;
         private @Nullable String sheet;
 
-        private MemberGroup(Set<String> columns) {
-            this.columns = columns;
+        private MemberGroup(Flat shape) {
+            this.shape = shape;
         }
     }
 
     private final List<MemberGroup> groups = new ArrayList<>();
-    private final Map<Set<String>, MemberGroup> byColumns = new HashMap<>();
+    private final Map<Flat, MemberGroup> byShape = new LinkedHashMap<>();
     private final Map<String, MemberGroup> bySeries = new HashMap<>();
     private final Map<String, MemberGroup> bySheet = new HashMap<>();
 
     /** Members whose names differ only in digits are a series, which stays one table when a column comes or goes. */
-    void add(Member member, Set<String> columns) {
+    void add(Member member, Flat shape) {
         if (member.kind() == Member.Kind.ONE_OF_SHEETS) {
-            addSheet(member, columns);
+            addSheet(member, shape);
             return;
         }
         // A workbook with one sheet is known by its file's name, since the sheet's is mostly Sheet1.
         String path = member.filePath();
         String series = Member.fileName(path).replaceAll("\\d+", "0").toLowerCase(Locale.ROOT);
-        MemberGroup group = byColumns.getOrDefault(columns, bySeries.get(series));
-        if (group == null || !(byColumns.containsKey(columns) || mostlyShared(group.columns, columns))) {
-            group = newGroup(columns);
+        MemberGroup group = groupOf(shape);
+        MemberGroup earlier = bySeries.get(series);
+        if (earlier != null && earlier.shape.names().equals(shape.names())) {
+            group = earlier;
+        } else if (group == null) {
+            group = earlier != null && mostlyShared(earlier.shape.names(), shape.names()) ? earlier : newGroup(shape);
+            byShape.put(shape, group);
         }
-        byColumns.put(columns, group);
         bySeries.put(series, group);
         group.addresses.add(member.address());
         group.paths.add(path);
@@ -73,26 +78,34 @@ final class MemberGroups {
     }
 
     /** Each sheet of a workbook has its own table, which it shares with like sheets of its name, and with files of its shape. */
-    private void addSheet(Member member, Set<String> columns) {
+    private void addSheet(Member member, Flat shape) {
         String name = Member.fileName(member.path());
         MemberGroup group = bySheet.get(name.toLowerCase(Locale.ROOT));
-        if (group == null || !(group.columns.equals(columns) || mostlyShared(group.columns, columns))) {
-            MemberGroup files = byColumns.get(columns);
-            group = files != null && files.sheet == null ? files : newGroup(columns);
+        if (group == null || !(group.shape.isLike(shape) || mostlyShared(group.shape.names(), shape.names()))) {
+            MemberGroup files = groupOf(shape);
+            group = files != null && files.sheet == null ? files : newGroup(shape);
         }
         bySheet.put(name.toLowerCase(Locale.ROOT), group);
-        byColumns.putIfAbsent(columns, group);
+        byShape.putIfAbsent(shape, group);
         group.sheet = name;
         group.addresses.add(member.address());
         group.paths.add(member.path());
     }
 
-    private MemberGroup newGroup(Set<String> columns) {
+    private @Nullable MemberGroup groupOf(Flat shape) {
+        return byShape.keySet().stream()
+                .filter(shape::isLike)
+                .findFirst()
+                .map(byShape::get)
+                .orElse(null);
+    }
+
+    private MemberGroup newGroup(Flat shape) {
         if (groups.size() == MAX_TABLES) {
             throw new BadDataException("the archive has files of more than " + MAX_TABLES
                     + " shapes, or as many sheets; choose some with 'members' or 'sheet'");
         }
-        groups.add(new MemberGroup(columns));
+        groups.add(new MemberGroup(shape));
         return groups.get(groups.size() - 1);
     }
 
@@ -104,7 +117,7 @@ final class MemberGroups {
     /** The groups by their tables' names, which do not depend on the order of the members. No pattern is one that {@code otherPaths} could have. */
     SortedMap<String, MemberGroup> tables(Set<String> otherPaths) {
         Map<String, Set<MemberGroup>> users = new HashMap<>();
-        MemberGroup others = new MemberGroup(Set.of());
+        MemberGroup others = new MemberGroup(Flat.of(List.of()));
         others.paths.addAll(otherPaths);
         for (MemberGroup group :
                 Stream.concat(groups.stream(), Stream.of(others)).toList()) {

@@ -7,16 +7,21 @@ import dev.sluice.core.format.Samples;
 import dev.sluice.core.input.Member;
 import dev.sluice.core.input.MemberSample;
 import dev.sluice.core.piece.Tuning;
+import dev.sluice.core.schema.ColumnType;
+import dev.sluice.formats.flat.HeaderNames;
 import dev.sluice.formats.flat.infer.DelimitedInput;
 import dev.sluice.formats.json.JsonInput;
 import dev.sluice.formats.xml.infer.XmlInput;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Finds the shape of an archive's members from their start. Two members have one shape if their columns have the same names. */
+/** Finds the shape of an archive's members from their start. */
 final class MemberShapes {
     private static final int SAMPLE_BYTES = 1 << 16;
 
@@ -28,13 +33,35 @@ final class MemberShapes {
 
     record Json() implements MemberShape {}
 
-    /** The names of a flat file's columns, in lower case. Without a header they are column_1 and so on. */
-    record Flat(Set<String> names) implements MemberShape {
+    /**
+     * The columns of a flat file.
+     *
+     * @param names in lower case and in order. Without a header they are column_1 and so on
+     * @param types of each column if there is no header, since the names then tell nothing. Otherwise empty
+     */
+    record Flat(Set<String> names, List<ColumnType> types) implements MemberShape {
         static Flat of(List<ColumnSpec> columns) {
-            return new Flat(columns.stream()
-                    .filter(column -> column.flat().title() == null)
-                    .map(column -> column.sourceNames().get(0).toLowerCase(Locale.ROOT))
-                    .collect(Collectors.toSet()));
+            Set<String> names = new LinkedHashSet<>();
+            List<ColumnType> types = new ArrayList<>();
+            boolean named = false;
+            for (ColumnSpec column : columns) {
+                if (column.flat().title() == null) {
+                    String name = column.sourceNames().get(0);
+                    named |= !HeaderNames.isMadeUp(name, types.size());
+                    names.add(name.toLowerCase(Locale.ROOT));
+                    types.add(Objects.requireNonNullElse(column.type(), ColumnType.STRING));
+                }
+            }
+            return new Flat(names, named ? List.of() : types);
+        }
+
+        /** A few types may differ, since a column that is empty or has a stray word in one file is text there. */
+        boolean isLike(Flat other) {
+            long unlike = IntStream.range(0, Math.min(types.size(), other.types.size()))
+                    .filter(i -> types.get(i).isNumber() != other.types.get(i).isNumber()
+                            || types.get(i).hasDate() != other.types.get(i).hasDate())
+                    .count();
+            return names.equals(other.names) && unlike <= Math.max(1, types.size() / 4);
         }
     }
 
@@ -72,9 +99,14 @@ final class MemberShapes {
             Flat shape = Flat.of(feed.completedAs(delimited.merge(feed.tree(), found.settings()))
                     .spec()
                     .columns());
-            lastHeader = shape.names.stream().allMatch(firstLine::contains) ? firstLine : "";
+            lastHeader =
+                    lettersAndDigits(String.join("", shape.names)).equals(lettersAndDigits(firstLine)) ? firstLine : "";
             last = shape;
         }
         return last;
+    }
+
+    private static String lettersAndDigits(String text) {
+        return text.replaceAll("[^\\p{L}\\p{N}]", "");
     }
 }

@@ -37,7 +37,7 @@ public final class HeaderNames {
     }
 
     /** Whether a name is the one made up for a field. */
-    static boolean isMadeUp(String name, int field) {
+    public static boolean isMadeUp(String name, int field) {
         return name.equals(UNNAMED + (field + 1));
     }
 

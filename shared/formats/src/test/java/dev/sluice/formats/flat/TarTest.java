@@ -42,6 +42,16 @@ class TarTest extends FlatTest {
     }
 
     @Test
+    void failsIfAFileWasAppendedAgain() throws IOException {
+        assertThat(rows(
+                        IDS,
+                        Archives.tar(
+                                "README", "Hello", "a.csv", "id\n1\n", "A.csv", "id\n2\n", "README", "Hello again")))
+                .containsExactly("1", "2");
+        assertFails(IDS, Archives.tar("a.csv", "id\n1\n", "./a.csv", "id\n1\n2\n"), "two versions of a.csv");
+    }
+
+    @Test
     void readsTheOldestFormatWhichHasNoMagicNumber() throws IOException {
         byte[] tar = Archives.tar("a.csv", "id\n1\n");
         Arrays.fill(tar, 257, 512, (byte) 0);
