@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -135,6 +136,23 @@ class OpenQuestionsTest extends CopybookTest {
 
         importing(copybook).exits(0);
         assertThat(run(data).exits(1).err()).contains("hold ASCII, and not IBM037", "'encoding'");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"x-IBM875, ΠΑΠΑΔΟΠΟΥΛΟΣ", "IBM424, ירושלים", "x-IBM930, ｶﾌﾞｼｷｶﾞｲｼｬﾄｳｷｮｳ", "x-IBM939, 一二三四五六七八九十"})
+    void otherScriptsAreNotTakenForAscii(String encoding, String name) throws IOException {
+        byte[] data = name.getBytes(Charset.forName(encoding));
+
+        convert("01 R. 05 NAME PIC X(" + data.length + ").", data, "--encoding", encoding);
+
+        assertThat(rows("R")).containsExactly(name);
+    }
+
+    @Test
+    void asciiIsNotReadAsAnotherScript() throws IOException {
+        importing("01 R. 05 NAME PIC X(12).", "--encoding", "x-IBM875").exits(0);
+
+        assertThat(run("BERT ULM 12 ".getBytes(ISO_8859_1)).exits(1).err()).contains("hold ASCII");
     }
 
     @Test

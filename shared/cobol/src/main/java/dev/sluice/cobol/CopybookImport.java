@@ -39,7 +39,7 @@ public record CopybookImport(String name, String yaml, List<String> notes) {
 
         RecordFormat format =
                 RecordFormat.of(RecordFormat.Kind.FIXED, copybook.root.size).withPadding(given.padded());
-        NumberEvidence numbers = new NumberEvidence();
+        StorageEvidence numbers = new StorageEvidence();
         boolean trimmed = false;
         if (sample == null) {
             notes.add(

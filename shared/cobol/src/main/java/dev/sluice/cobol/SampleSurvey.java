@@ -21,7 +21,7 @@ final class SampleSurvey implements TrialReading.Observer {
     private final Map<Redefinition, List<TrialReading.Observation>> observed = new LinkedHashMap<>();
     private final Set<Redefinition> decided = new HashSet<>();
 
-    final NumberEvidence numbers = new NumberEvidence();
+    final StorageEvidence numbers = new StorageEvidence();
 
     SampleSurvey(Copybook copybook, SampleFile.Records sample) {
         this.copybook = copybook;

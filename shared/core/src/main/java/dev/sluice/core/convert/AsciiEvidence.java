@@ -1,10 +1,14 @@
 package dev.sluice.core.convert;
 
+import java.lang.Character.UnicodeScript;
 import java.nio.charset.Charset;
 
 /** Finds out whether text fields that should be EBCDIC hold ASCII. Every byte is valid in EBCDIC, so decoding cannot tell. */
 public final class AsciiEvidence {
     private static final int FEWEST_BYTES = 4;
+
+    /** Begins double-byte characters, whose bytes mean nothing by themselves. */
+    private static final int SHIFT_OUT = 0x0E;
 
     /** The character of each byte. */
     private final String ebcdic;
@@ -22,14 +26,20 @@ public final class AsciiEvidence {
         this.ebcdic = characters.toString();
     }
 
-    /** Takes in a field. Punctuation in either encoding counts for neither, since one's is the other's letters. */
+    /**
+     * Takes in a field. Punctuation in either encoding counts for neither, since one's is the other's letters. So do the letters of
+     * scripts such as Greek and Hebrew, which EBCDIC puts where ASCII has its own.
+     */
     public void add(byte[] data, int from, int to) {
         for (int at = from; at < to; at++) {
             int ascii = data[at] & 0xFF;
             char character = ebcdic.charAt(ascii);
-            if (isPlain(character)) {
+            if (ascii == SHIFT_OUT) {
+                neither++;
+                return;
+            } else if (isPlain(character)) {
                 plainInEbcdic++;
-            } else if (isPlain(ascii) && !isPrintable(character)) {
+            } else if (isPlain(ascii) && !isPrintable(character) && !isOfAnotherScript(character)) {
                 plainInAscii++;
             } else if (ascii != 0 && !isPrintable(ascii)) {
                 neither++;
@@ -44,6 +54,11 @@ public final class AsciiEvidence {
 
     private static boolean isPlain(int character) {
         return character == ' ' || isPrintable(character) && Character.isLetterOrDigit(character);
+    }
+
+    private static boolean isOfAnotherScript(char character) {
+        UnicodeScript script = UnicodeScript.of(character);
+        return script != UnicodeScript.LATIN && script != UnicodeScript.COMMON;
     }
 
     private static boolean isPrintable(int character) {

@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a sample's binary and floating-point fields show about their form and byte order. */
-final class NumberEvidence {
+final class StorageEvidence {
     private static final int MODERATE_EXPONENT = 12;
     private static final int EXPONENT_BITS = 8;
     private static final int UNNORMALIZED_BITS = 32;
