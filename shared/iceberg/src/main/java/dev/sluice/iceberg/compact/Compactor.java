@@ -78,12 +78,16 @@ public final class Compactor {
         List<String> toClean = new ArrayList<>();
         for (String folder : committer.tableFolders()) {
             IcebergTable table = open(folder);
+            boolean leftOrphans = false;
             if (objects(table) > RewritePlan.TOLERATED_FILES
                     || total(table, SnapshotSummary.TOTAL_DELETE_FILES_PROP) > 0) {
-                TableRewrite.run(table, false, tuning, stop);
+                leftOrphans = TableRewrite.run(table, false, tuning, stop);
                 rewritten = true;
             }
-            if (!SnapshotExpiry.replacedBefore(AUTOMATIC_KEEP, table, Set.of()).isEmpty()) {
+            // Orphans may have rows that another compaction has erased meanwhile.
+            if (leftOrphans
+                    || !SnapshotExpiry.replacedBefore(AUTOMATIC_KEEP, table, Set.of())
+                            .isEmpty()) {
                 toClean.add(folder);
             }
         }

@@ -37,9 +37,14 @@ final class TableRewrite {
         this.planned = planned;
     }
 
-    /** Plans again if other commits spoil some of the work. Once {@code stop} is true, it commits what is ready and returns. */
-    static void run(IcebergTable table, boolean thorough, Tuning tuning, BooleanSupplier stop) throws IOException {
-        for (int plans = 1; ; plans++) {
+    /**
+     * Plans again if other commits spoil some of the work. Once {@code stop} is true, it commits what is ready and returns.
+     *
+     * @return whether any work was spoilt, which leaves files that no snapshot names
+     */
+    static boolean run(IcebergTable table, boolean thorough, Tuning tuning, BooleanSupplier stop) throws IOException {
+        int plans = 1;
+        for (; ; plans++) {
             IcebergTable planned = plans == 1 ? table : table.reopen();
             try {
                 if (planned.whileCurrent(() -> new TableRewrite(planned).rewrite(thorough, tuning, stop))) {
@@ -56,6 +61,7 @@ final class TableRewrite {
         if (thorough) {
             Conflicts.retry(COMMIT_TRIES, () -> forgetRemovedFiles(table.reopen()));
         }
+        return plans > 1;
     }
 
     /** A snapshot's manifests also list the files that it removed, with bounds that are values of their rows. */

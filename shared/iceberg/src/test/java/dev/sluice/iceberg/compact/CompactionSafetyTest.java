@@ -158,6 +158,28 @@ class CompactionSafetyTest {
     }
 
     @Test
+    void anAutomaticMergeThatLosesToAnErasureLeavesNoFile() throws IOException {
+        CompactedFeed feed = new CompactedFeed(folder, COLUMNS);
+        feed.write("secret.csv", "id,note\n0,SECRET\n");
+        for (int id = 1; id <= RewritePlan.TOLERATED_FILES; id++) {
+            feed.write(id + ".csv", "id,note\n" + id + ",public\n");
+        }
+        AtomicInteger left = new AtomicInteger(1);
+
+        feed.through(new WatchedStore(feed.store(), operation -> {
+                    if (operation.matches("create .*sluice-merged-.*") && left.getAndDecrement() > 0) {
+                        feed.retract("secret.csv");
+                        feed.compact();
+                    }
+                }))
+                .run(feed.input(""));
+
+        assertThat(left).hasValue(0);
+        assertThat(feed.rows()).hasSize(RewritePlan.TOLERATED_FILES);
+        assertThat(feed.files("data")).hasSize(1);
+    }
+
+    @Test
     void anAppendDuringACompactionWastesNoWork() throws IOException {
         CompactedFeed feed = prepared(0);
         AtomicInteger written = new AtomicInteger();
