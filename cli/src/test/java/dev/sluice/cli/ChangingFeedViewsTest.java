@@ -155,6 +155,39 @@ class ChangingFeedViewsTest {
         assertThat(rows("select \"it's\", id from shop")).containsExactly("***|1");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void aViewOutlastsAListOfWiderNumbers(String format) throws IOException {
+        String feed = "{output: {format: " + format
+                + "}, entries: {groupTags: e, removePrefix: r@e}, columns: [{name: n, repeated: true, type: %s}]}";
+        lake.feed(feed.formatted("int")).run("a.xml", "<r><e><n>1</n><n>2</n></e></r>");
+        lake.createViews();
+
+        lake.feed(feed.formatted("long")).call("replay").exits(0);
+
+        assertThat(rows("select n from shop")).containsExactly("[1, 2]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void aViewNeedsNoSchemaRecordAndMayBeAheadOfIt(String format) throws IOException {
+        String feed = "{output: {format: " + format + "}, match: '{region}.csv', partitionBy: region,"
+                + " delimited: {header: true, delimiter: ','}, encoding: UTF-8, columns: [{name: '$.\"a\"[0]', type: int}%s]}";
+        String header = "\"$.\"\"a\"\"[0]\"";
+        lake.feed(feed.formatted("")).run("a.csv", header + "\n1\n");
+        lake.feed(feed.formatted(", {name: tax, type: string, optional: true}"));
+        Sql.run(lake.call("describe", folder.resolve("a.csv"), "--as", "duckdb")
+                .exits(0)
+                .out());
+        assertThat(rows("select region, tax from shop")).containsExactly("a|NULL");
+
+        lake.run("b.csv", header + ",tax\n2,x\n");
+        assertThat(rows("select region, tax from shop order by 1")).containsExactly("a|NULL", "b|x");
+
+        Files.move(lake.out().resolve("commits"), folder.resolve("commits"));
+        assertThat(rows("select region, tax from shop order by 1")).containsExactly("a|NULL", "b|x");
+    }
+
     @Test
     void aWideningLeavesNoRebuildUnfinished() throws IOException {
         lake.feed("evolve: types").run("a.csv", "id,n\n1,1.25\n");

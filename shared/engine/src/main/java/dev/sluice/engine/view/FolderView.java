@@ -37,6 +37,12 @@ record FolderView(
     static final String ADVICE =
             ". Finish the rebuild with sluice replay, or create the views again with sluice describe.";
 
+    private static final String INEXACT_TYPES =
+            "SELECT file_name || ' has ' || name || ' as ' || type || ', and this view as ' || column_type || '"
+                    + ADVICE + "'"
+                    + "\n    FROM stored JOIN (DESCRIBE FROM objects) ON lower(name) = lower(column_name)"
+                    + "\n    WHERE NOT sluice_is_exact(type, column_type)";
+
     /**
      * What the Parquet queries call. A cast that overflows fails by itself, so a number is read exactly unless it has more
      * decimal places than the view. The rows of {@code parquet_schema} list a list's type two levels below its name.
@@ -89,9 +95,8 @@ record FolderView(
         String objects = SqlText.string(pattern + (parquet ? PARQUET_OBJECTS : CSV_OBJECTS));
         String options = "(" + objects + ", filename = '" + file + "', hive_partitioning = false, ";
         Stream<String> partitionColumns = partitions.stream().map(field -> partition(field, file));
-        String otherFormat =
-                "(SELECT count(error(file || ' has another format than this view" + ADVICE + "')) FROM glob("
-                        + SqlText.string(literally(folder) + (parquet ? CSV_OBJECTS : PARQUET_OBJECTS)) + ")) = 0";
+        String otherFormat = "SELECT file || ' has another format than this view" + ADVICE + "' FROM glob("
+                + SqlText.string(literally(folder) + (parquet ? CSV_OBJECTS : PARQUET_OBJECTS)) + ")";
         if (!parquet) {
             String absent = fields.stream()
                     .map(field -> "NULL::VARCHAR AS " + SqlText.visibleName(headerText(field)))
@@ -102,8 +107,11 @@ record FolderView(
                     + " delim = ',', quote = '\"', escape = '\"', new_line = '\\r\\n', comment = '', allow_quoted_nulls = false)"
                     + "\n  WHERE " + inFolder(file)
                     + "\n  UNION ALL BY NAME (SELECT " + absent + " LIMIT 0)) AS " + unusedName("_row") + "\nWHERE "
-                    + otherFormat + "\n  AND " + noUnfinishedRebuild(rebuildRecord) + "\n  AND "
-                    + schemaCheck.noChangedColumn(true) + "\n  AND " + noRenamedColumn(schemaCheck.names());
+                    + noneOf(
+                            unfinishedRebuild(rebuildRecord),
+                            otherFormat,
+                            schemaCheck.changedColumns(true),
+                            renamedColumns(schemaCheck.names()));
         }
         String schema = fields.stream()
                 .map(field -> "\n  %s: {name: %s, type: '%s', default_value: NULL}"
@@ -118,23 +126,31 @@ record FolderView(
                 + "\nSELECT "
                 + Stream.concat(Stream.of("* EXCLUDE (" + file + ")"), partitionColumns)
                         .collect(Collectors.joining(",\n  "))
-                + "\nFROM objects\nWHERE " + inFolder(file) + "\n  AND " + otherFormat
-                + "\n  AND " + noUnfinishedRebuild(rebuildRecord)
-                + "\n  AND " + schemaCheck.noChangedColumn(false) + "\n  AND " + noRenamedColumn("stored")
-                + "\n  AND (SELECT count(error(file_name || ' has ' || name || ' as ' || type || ', and this view as ' || column_type || '"
-                + ADVICE + "'))"
-                + "\n    FROM stored JOIN (DESCRIBE FROM objects) ON lower(name) = lower(column_name)"
-                + "\n    WHERE NOT sluice_is_exact(type, column_type)) = 0";
+                + "\nFROM objects\nWHERE " + inFolder(file) + "\n  AND "
+                + noneOf(
+                        unfinishedRebuild(rebuildRecord),
+                        otherFormat,
+                        schemaCheck.changedColumns(false),
+                        renamedColumns("stored"),
+                        INEXACT_TYPES);
+    }
+
+    /**
+     * A condition that is true unless one of these queries gives a row, whose text is then the error. DuckDB plans one union much
+     * faster than a subquery for each, which counts where a wide view joins many tables.
+     */
+    private static String noneOf(String... problems) {
+        return "(SELECT count(error(message)) FROM (\n    " + String.join("\n  UNION ALL\n    ", problems)
+                + ") AS problems(message)) = 0";
     }
 
     /** After a renaming, the view has a column that no object has, and the objects have one that the view lacks. */
-    private String noRenamedColumn(String storedNames) {
+    private String renamedColumns(String storedNames) {
         String names =
                 fields.stream().map(field -> SqlText.string(field.name())).collect(Collectors.joining(", ", "[", "]"));
-        return "(SELECT count(error(" + SqlText.string(folder + " has other column names than this view" + ADVICE)
-                + "))"
+        return "SELECT " + SqlText.string(folder + " has other column names than this view" + ADVICE)
                 + "\n    FROM (SELECT list(DISTINCT name) AS found, " + names + " AS wanted FROM " + storedNames + ")"
-                + "\n    WHERE NOT list_has_all(found, wanted) AND NOT list_has_all(wanted, found)) = 0";
+                + "\n    WHERE NOT list_has_all(found, wanted) AND NOT list_has_all(wanted, found)";
     }
 
     /** SQL for a glob that matches one object or none. It needs a wildcard, or DuckDB takes an object in a bucket to exist. */
@@ -143,10 +159,14 @@ record FolderView(
     }
 
     static String noUnfinishedRebuild(String rebuildRecord) {
-        return "(SELECT count(error('The rebuild of this feed is unfinished, so the answer could be wrong. Wait for it, or finish it"
-                + " with sluice replay. To query anyway: SET VARIABLE sluice_allow_unfinished = true'))"
+        return noneOf(unfinishedRebuild(rebuildRecord));
+    }
+
+    private static String unfinishedRebuild(String rebuildRecord) {
+        return "SELECT 'The rebuild of this feed is unfinished, so the answer could be wrong. Wait for it, or finish it"
+                + " with sluice replay. To query anyway: SET VARIABLE sluice_allow_unfinished = true'"
                 + "\n    FROM glob(" + ifPresent(rebuildRecord)
-                + ") WHERE getvariable('sluice_allow_unfinished') IS NOT TRUE) = 0";
+                + ") WHERE getvariable('sluice_allow_unfinished') IS NOT TRUE";
     }
 
     private String unusedName(String name) {

@@ -51,12 +51,12 @@ record SchemaCheck(String address, String hash, String folder, Dataset.Table tab
     }
 
     /**
-     * True, or else an error.
+     * A query for a message about each column that has changed.
      *
      * @param withTypes whether to compare types, which Parquet has in its footers. Reading a number checks that it is exact, so
      *     there one exact numeric type is as good as another
      */
-    String noChangedColumn(boolean withTypes) {
+    String changedColumns(boolean withTypes) {
         Map<String, String> types = StoredTypes.of(fields);
         Map<String, String> masks = kinds(table.masks());
         String wanted = fields.stream()
@@ -64,9 +64,9 @@ record SchemaCheck(String address, String hash, String folder, Dataset.Table tab
                         + masks.getOrDefault(field.name(), "") + "')")
                 .collect(Collectors.joining(", "));
         String maskNow = "split_part(coalesce(masks[" + SqlText.string(table.name() + ".") + " || name], ''), ' ', 1)";
-        return "(SELECT count(error('The lake differs from this view: ' || " + SqlText.string(table.name())
+        return "SELECT 'The lake differs from this view: ' || " + SqlText.string(table.name())
                 + " || ' ' || change || '" + FolderView.ADVICE
-                + "')) FROM (SELECT CASE"
+                + "' FROM (SELECT CASE"
                 + "\n      WHEN types[name] IS NULL THEN 'has no column ' || name"
                 + "\n      WHEN " + maskNow + " <> mask THEN 'has another mask for ' || name"
                 + (withTypes
@@ -78,11 +78,11 @@ record SchemaCheck(String address, String hash, String folder, Dataset.Table tab
                 + "\n      (SELECT (" + columns()
                 + ")::MAP(VARCHAR, VARCHAR) AS types, (content::JSON -> 'masks')::MAP(VARCHAR, VARCHAR) AS masks"
                 + "\n        FROM " + content() + " WHERE left(sha256(content), 32) <> '" + hash + "'))"
-                + "\n    WHERE change IS NOT NULL) = 0";
+                + "\n    WHERE change IS NOT NULL";
     }
 
     private static String family(String type) {
-        return "regexp_replace(" + type + ", '^(int|long|decimal.*)$', 'number')";
+        return "regexp_replace(" + type + ", '(int|long|decimal.*)$', 'number')";
     }
 
     private String columns() {
