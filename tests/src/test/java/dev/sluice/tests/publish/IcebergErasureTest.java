@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.sluice.core.store.FolderStore;
 import dev.sluice.core.store.ObjectVersion;
 import dev.sluice.core.store.Store;
+import dev.sluice.core.store.Upload;
 import dev.sluice.engine.EngineSpi;
 import dev.sluice.engine.FeedRef;
 import dev.sluice.engine.Inputs;
@@ -32,6 +34,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -210,11 +213,17 @@ class IcebergErasureTest {
 
     @Test
     void afterAKillAtAnyWriteStatusSaysSoAndTheNextReplayFinishes() throws IOException {
+        startWithHistory(Place.FOLDER);
+        set("mask: redact");
+        Path root = files();
+        Path before = Files.move(root, folder.resolve("before"));
         AtomicBoolean dead = new AtomicBoolean(true);
         int write = 0;
         for (; dead.getAndSet(false); write++) {
-            startWithHistory(Place.FOLDER);
-            set("mask: redact");
+            // A table names its files by their full paths, so each round has the lake in the same place.
+            copy(before, root);
+            store = new FolderStore(root, (path, channel) -> {});
+            lake = EngineSpi.lake(store);
             AtomicInteger left = new AtomicInteger(write);
             try {
                 dying(operation -> WRITE.matcher(operation).lookingAt() && left.getAndDecrement() == 0, dead)
@@ -233,8 +242,40 @@ class IcebergErasureTest {
             assertThat(leaks()).as("killed at write %d", write).isEmpty();
             assertThat(problems()).isEmpty();
             assertThat(rows("id, ssn")).isEqualTo(MASKED);
+            Files.move(root, folder.resolve("after" + write));
         }
         assertThat(write).isGreaterThan(40);
+    }
+
+    private static void copy(Path from, Path to) throws IOException {
+        try (Stream<Path> files = Files.walk(from)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, to.resolve(from.relativize(file)));
+            }
+        }
+    }
+
+    @Test
+    void aLiveRunWhoseObjectsAReplayHasDiscardedStartsAgain() throws IOException {
+        start(Place.FOLDER);
+        set("mask: redact");
+        run(lake, "a.csv", "1,SECRET\n");
+        Upload others = store.ownedBy("commits/f2/b.csv.json").create("other");
+        AtomicBoolean replayed = new AtomicBoolean();
+        Lake stalling = EngineSpi.lake(new WatchedStore(store, operation -> {
+            if (operation.startsWith("create receipts/") && !replayed.getAndSet(true)) {
+                lake.replay(FEED);
+            }
+        }));
+
+        run(stalling, "b.csv", "2,SECRET\n");
+
+        assertThat(replayed).isTrue();
+        assertThat(rows("id, ssn")).containsExactly("1|***", "2|***");
+        assertThat(problems()).isEmpty();
+        assertThat(store.promote(others.finish()))
+                .as("another feed's object stays")
+                .isTrue();
     }
 
     @Test

@@ -41,8 +41,8 @@ public final class FolderStore implements Store {
     private final Path root;
     private final String owner;
 
-    /** A hash of the folder in the owner's name. It ends the names of staged files. */
-    private final String group;
+    /** A staged file's name starts with its owner and ends with this: the hash of the owner's folder, which also owns the file. */
+    private final String ownerFolder;
 
     private final Disk disk;
     private final Executor executor;
@@ -56,7 +56,7 @@ public final class FolderStore implements Store {
     public FolderStore(Path root, Disk disk) {
         this.root = root.toAbsolutePath().normalize();
         this.owner = "shared";
-        this.group = owner;
+        this.ownerFolder = owner;
         this.disk = disk;
         this.executor = ParallelCalls.newExecutor();
         this.folders = new FolderSyncs(this.root, disk, executor);
@@ -66,7 +66,7 @@ public final class FolderStore implements Store {
     private FolderStore(FolderStore shared, String owner) {
         this.root = shared.root;
         this.owner = Hashes.of(owner);
-        this.group = Hashes.of(owner.substring(0, owner.lastIndexOf('/') + 1));
+        this.ownerFolder = Hashes.of(owner.substring(0, owner.lastIndexOf('/') + 1));
         this.disk = shared.disk;
         this.executor = shared.executor;
         this.folders = shared.folders;
@@ -265,7 +265,7 @@ public final class FolderStore implements Store {
 
     @Override
     public Upload create(String key) throws IOException {
-        String name = owner + "-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "-" + group;
+        String name = owner + "-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "-" + ownerFolder;
         return new FileUpload(key, staging().resolve(name), root.resolve(key), disk, executor);
     }
 
@@ -288,6 +288,11 @@ public final class FolderStore implements Store {
         } catch (NoSuchFileException e) {
             return currentTag(object.key()).equals(FileUpload.tag(object));
         }
+    }
+
+    @Override
+    public boolean isUnstaged(StagedObject object) {
+        return Files.notExists(root.resolve(STAGING).resolve(FileUpload.fileName(object)));
     }
 
     @Override

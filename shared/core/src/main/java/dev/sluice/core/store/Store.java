@@ -101,6 +101,11 @@ public interface Store extends StagingArea {
     /** Makes everything staged so far durable (fsync). A bucket has nothing to do. */
     default void syncStaged() throws IOException {}
 
+    /** Whether an object is known to be staged no longer. A store that would need a request to find out says no. */
+    default boolean isUnstaged(StagedObject object) {
+        return false;
+    }
+
     /** Makes the current state of these keys durable (fsync), whichever process changed them. */
     default void sync(Collection<String> keys) throws IOException {}
 

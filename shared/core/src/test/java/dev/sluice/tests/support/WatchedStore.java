@@ -91,6 +91,11 @@ public record WatchedStore(Store store, Watcher watcher, boolean chargesPerReque
     }
 
     @Override
+    public boolean isUnstaged(StagedObject object) {
+        return store.isUnstaged(object);
+    }
+
+    @Override
     public void syncStaged() throws IOException {
         store.syncStaged();
     }

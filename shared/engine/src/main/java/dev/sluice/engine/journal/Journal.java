@@ -249,6 +249,10 @@ final class Journal implements Committer<Receipt> {
         lake.syncStaged();
         CommitRecord.Batched batched = next.batched();
         try {
+            if (inStore(writes).stream().anyMatch(lake::isUnstaged)) {
+                // A replay cannot fence a source that has not registered yet, and may have discarded its objects.
+                throw new ConflictException("the staged objects of " + lake.address(keys.receipt()) + " are gone");
+            }
             // Several runs may finish a batch, so its deletes are retired from the start.
             replace(batched == null ? next : next.retiringDeletes(keys));
         } catch (ConflictException e) {

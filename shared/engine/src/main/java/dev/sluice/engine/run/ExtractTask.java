@@ -284,7 +284,6 @@ public abstract class ExtractTask implements PublishTask {
                     // Holds come first, since confirming the feed writes its pin.
                     holds.judge(attempt, new HoldCheck.Earlier(own, replaced, formatOne), staged, unrelated, content);
                     extractor.resolver().confirm(lookup.get(), resolved, staged.hasRows());
-
                     if (ordered != null) {
                         ordered.claim(attempt);
                     }

@@ -12,6 +12,7 @@ import dev.sluice.engine.repair.RepairLog;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What killed runs have left of a feed: staged objects, and repair logs that no receipt names. They may have values that the feed has
@@ -27,13 +28,30 @@ record Leftovers(Store lake, String feed, List<StagedObject> staged) {
                 lake.ownedBy(Keyspace.COMMITS + Keyspace.safe(feed) + "/").leftovers(List.of()));
     }
 
-    /** Call it once the replay has finished every decided commit. A run that was only slow meets a conflict, and starts again. */
+    /** Call it at the end of the replay. A run that was only slow meets a conflict, and starts again. */
     void remove() throws IOException {
+        fenceOwners();
         ParallelCalls.each(lake, staged, lake::discard);
         ParallelCalls.each(
                 lake,
                 RepairLog.keysBySource(lake, feed).entrySet(),
                 logs -> Conflicts.retry(() -> removeUnused(logs.getKey(), logs.getValue())));
+    }
+
+    /** Finishes any commit that has been decided with these objects, and keeps their runs from deciding one. */
+    private void fenceOwners() throws IOException {
+        if (staged.isEmpty()) {
+            return;
+        }
+        Set<StagedObject> early = Set.copyOf(staged);
+        ParallelCalls.each(lake, Keyspace.list(lake, Keyspace.COMMITS, feed, ""), source -> {
+            if (lake.ownedBy(source.commit()).leftovers(List.of()).stream().anyMatch(early::contains)) {
+                Conflicts.retry(() -> {
+                    new SourceTransaction(lake, source).fence();
+                    return true;
+                });
+            }
+        });
     }
 
     private boolean removeUnused(Keyspace source, List<String> logs) throws IOException {

@@ -111,7 +111,6 @@ final class SourceReplay {
             throw e;
         }
         if (!place.equals(keys)) {
-
             new Retraction(extractor).withdraw(keys);
         }
         return extraction;

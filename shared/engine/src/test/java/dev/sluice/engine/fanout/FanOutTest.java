@@ -17,6 +17,7 @@ import dev.sluice.engine.feeds.FeedLookup;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.run.ExtractionResult;
 import dev.sluice.engine.run.Extractor;
+import dev.sluice.engine.run.Replay;
 import dev.sluice.tests.support.Archives;
 import dev.sluice.tests.support.OnEachStore;
 import dev.sluice.tests.support.Place;
@@ -31,6 +32,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Many functions give exactly what one gives. */
 class FanOutTest {
     private static final String XML = "output: {format: csv}\nxml: {schema: d.xsd}\n";
+    private static final String MASKING = Site.CSV + "columns: [{name: k, mask: redact}, {name: v, type: int}]\n";
     private static final String SCHEMA = """
             <xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">
               <xs:complexType name="record"><xs:sequence>
@@ -407,6 +410,56 @@ class FanOutTest {
         assertThat(site.rows("tables/")).hasSize(40).containsOnly("b,2");
         assertThat(site.keys("failures/")).isEmpty();
         assertThat(place.staged(site.lakeAddress)).isZero();
+    }
+
+    @Test
+    void aJobWhoseRangesAReplayHasDiscardedStartsAgain() throws IOException {
+        Site site = site(Place.FOLDER, MASKING);
+        JobStep step = stagedJob(site);
+
+        new Replay(site.extractor, Places::find).run(lookup(site).get(), outcome -> {});
+
+        assertThat(site.place.staged(site.lakeAddress)).isZero();
+        finish(site, function(site.lake, 32).commit(step.job(), lookup(site)), 32);
+        assertThat(site.rows("tables/")).hasSize(50).containsOnly("***,1");
+        site.checkAccounted();
+    }
+
+    @Test
+    void aReplayFinishesACommitThatWasDecidedAfterItsLastLook() throws IOException {
+        Site site = site(Place.FOLDER, MASKING);
+        JobStep step = stagedJob(site);
+        AtomicBoolean dead = new AtomicBoolean();
+        Store dying = new WatchedStore(site.lake, operation -> {
+            if (dead.get() || operation.startsWith("promote ")) {
+                dead.set(true);
+                throw new IOException("killed");
+            }
+        });
+        Replay.Candidates candidates = round -> {
+            if (round == Replay.Round.FAILED) {
+                assertThatThrownBy(() -> function(dying, 32).commit(step.job(), lookup(site)))
+                        .hasMessage("killed");
+            }
+            return Replay.everySource(site.lake, "in").of(round);
+        };
+
+        new Replay(site.extractor, Places::find).run(lookup(site).get(), candidates, outcome -> {});
+
+        assertThat(site.rows("tables/")).hasSize(50).containsOnly("***,1");
+        assertThat(site.keys("receipts/")).hasSize(1);
+    }
+
+    /** A job whose workers have made their dry run, and then staged every range. */
+    private static JobStep stagedJob(Site site) throws IOException {
+        FanOut function = function(site.lake, 32);
+        JobStep step = function.plan(site.upload("in/file", "k,v\n" + "a,1\n".repeat(50)), lookup(site), 64)
+                .orElseThrow();
+        work(site, function, step);
+        step = function.commit(step.job(), lookup(site));
+        work(site, function, step);
+        assertThat(site.place.staged(site.lakeAddress)).isGreaterThan(1);
+        return step;
     }
 
     @Test
