@@ -47,7 +47,7 @@ final class OddRowFilter implements RowFilter {
      * @param blank an empty cell
      * @param word a cell that starts with a letter, or as a note or a drawn line does
      * @param label the label of a sum or a statistic
-     * @param values the cells that are known to be no labels, in a column where many look like one
+     * @param values how the first rows' cells start, in a column where many of them look like a label
      * @param type the type of a control record
      */
     private record Watch(int column, boolean blank, boolean word, boolean label, Set<ByteBuffer> values, boolean type) {
@@ -58,9 +58,17 @@ final class OddRowFilter implements RowFilter {
             int first = data[from] & 0xFF;
             boolean labelled = label && SumLabel.mayBeIn(data, from, to);
             return (word && (first > '9' || first == '#' || first == '*' || data[from + 1] == '-') && to - from > 2)
-                    || (labelled && !values.contains(ByteBuffer.wrap(data, from, to - from)))
+                    || (labelled && !values.contains(firstTwoWords(data, from, to)))
                     || (type && ControlRecords.mayBeType(data, from, to));
         }
+    }
+
+    private static ByteBuffer firstTwoWords(byte[] data, int from, int to) {
+        int end = from;
+        for (int spaces = 0; end < to && (data[end] != ' ' || ++spaces < 2); ) {
+            end++;
+        }
+        return ByteBuffer.wrap(data, from, end - from);
     }
 
     private OddRowFilter(
@@ -99,7 +107,8 @@ final class OddRowFilter implements RowFilter {
             boolean crowded = named && !isSeldom(draft.body(40), i, cell -> SumLabel.of(cell) != SumLabel.NONE);
             Set<ByteBuffer> known = new HashSet<>();
             for (CellRow row : crowded && !summed.contains(i) ? draft.body() : Rows.NONE) {
-                known.add(UTF_8.encode(row.cell(i)));
+                byte[] cell = row.cell(i).getBytes(UTF_8);
+                known.add(firstTwoWords(cell, 0, cell.length));
             }
             boolean type = i == 0 && finder.hasControlRecords;
             if (blank || word || label || type) {

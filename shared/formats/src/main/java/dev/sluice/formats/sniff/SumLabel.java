@@ -11,6 +11,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,6 +40,11 @@ enum SumLabel {
     private static final Map<String, SumLabel> STATISTICS = Stream.of(values())
             .flatMap(kind -> kind.labels.stream().map(label -> Map.entry(label, kind)))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+    private static final Predicate<String> CERTAIN_FORM =
+            Pattern.compile("(?s)(grand|sub|sous|zwischen|total:).*|.*:").asMatchPredicate();
+    private static final Predicate<String> AMBIGUOUS_FORM =
+            Pattern.compile("(totale?|suma?|soma|all)\\b[^:]*|.* all").asMatchPredicate();
+
     private static final int FIRST_COLUMNS = 5;
     private static final String DECORATION = " :*()";
     private static final int MOST_WORDS = 6;
@@ -80,10 +87,10 @@ enum SumLabel {
         } else if (!WORDS.contains(words.get(0)) && !WORDS.contains(words.get(words.size() - 1))) {
             SumLabel other = Collections.disjoint(BALANCES, words) ? NONE : BALANCE;
             return STATISTICS.getOrDefault(small.replace(":", "").strip(), other);
-        } else if (small.matches("(?s)(grand|sub|sous|zwischen|total:).*|.*:")) {
+        } else if (CERTAIN_FORM.test(small)) {
             return CERTAIN;
         }
-        return small.matches("(totale?|suma?|soma|all)\\b[^:]*|.* all") ? AMBIGUOUS : CLEAR;
+        return AMBIGUOUS_FORM.test(small) ? AMBIGUOUS : CLEAR;
     }
 
     boolean isSum() {

@@ -134,6 +134,7 @@ final class SumRule {
         boolean reported = category && !hasBeenValue(odd);
         if (odd.word() != SumLabel.NONE && valueRows < MOST_VALUES) {
             values.add(odd.sort());
+            values.add(odd.widerSort());
             valueRows++;
         }
         flows |= odd.word() == SumLabel.BALANCE && odd.column() == table.key;
@@ -166,7 +167,7 @@ final class SumRule {
     /** Whether labels have been values so often that a row with such a label is data, whatever its numbers. Thread-safe. */
     boolean isValue(OddRow odd) {
         boolean phrase = odd.kind() == Kind.MARGIN && odd.label().contains(" ");
-        return valueRows >= MOST_VALUES && (phrase || hasBeenValue(odd));
+        return valueRows >= MOST_VALUES && (phrase || values.contains(odd.widerSort()));
     }
 
     /** Zeros and single rows add up by chance, and so do a few small numbers in a row that looks like data. */

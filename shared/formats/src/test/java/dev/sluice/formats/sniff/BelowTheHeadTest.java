@@ -1,5 +1,6 @@
 package dev.sluice.formats.sniff;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.core.piece.Tuning;
@@ -8,6 +9,7 @@ import dev.sluice.tests.support.ConversionSummary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -186,6 +188,17 @@ class BelowTheHeadTest {
                 new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(4096));
         lake.run("{}", "a.csv", "firm,sold\n" + (group + label + ",18300\n").repeat(2) + group);
         assertThat(lake.query("select count(*), sum(sold) from {feed}")).containsExactly("2700|54900");
+    }
+
+    @Test
+    void aSubtotalIsFoundAmongNamesThatEachStartWithAll() throws IOException {
+        String group = IntStream.range(0, 900)
+                .mapToObj(i -> "Acme,21\nAll Brand%d Ltd,20\n".formatted(i))
+                .collect(joining());
+        ConversionHarness lake =
+                new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(4096));
+        lake.run("{}", "a.csv", "firm,sold\n" + group + "Total East,36900\n" + group);
+        assertThat(lake.query("select count(*), sum(sold) from {feed}")).containsExactly("3600|73800");
     }
 
     @Test
