@@ -54,7 +54,7 @@ final class SampleFile {
         static Content of(Path path) throws IOException {
             Source source = StoredSource.ofFile(path);
             List<Content> found = new ArrayList<>();
-            Members.each(source, new InputSpec(null, null, null, List.of(), null), member -> {
+            Members.each(source, new InputSpec(null, null, null, List.of(), false, null), member -> {
                 member.refuseSheet("mainframe records");
                 if (found.isEmpty()) {
                     InputStream stream = member.bytes().stream(0);

@@ -23,6 +23,9 @@ public record InputSpec(
                 "Which files of a zip or tar archive to read: a pattern such as \"*.csv\", or a list. Default: all that hold data.")
         List<String> members,
 
+        @Doc("Read every file of an archive that has several with one path. Default: such an archive fails.")
+        boolean allowRepeatedMembers,
+
         @Doc("Choose among the sheets of Excel workbooks, which are recognised by their content.") @Nullable
         ExcelSpec excel)
         implements Inline {

@@ -125,11 +125,10 @@ final class Archive {
                 Optional<String> attachment = wanted.names(path) ? Optional.empty() : Attachments.kind(path, content);
                 if (attachment.isPresent()) {
                     unread.add(UnreadMembers.NOT_DATA, path, "this is " + attachment.get());
-                } else if (reader.replacesByPath() && !readPaths.add(path)) {
-                    // The rows of the older version have been read already, and would stay beside the newer one's.
+                } else if (!readPaths.add(path) && !settings.allowRepeatedMembers()) {
                     throw new BadDataException(
-                            "the archive holds two versions of " + path
-                                    + ", as after tar -u or tar -r; unpack it and pack it again to keep the later one, or give each its own name to keep both");
+                            "the archive holds " + path + " twice. If the later is a newer version, as after"
+                                    + " tar -u, unpack the archive and pack it again; to read both, write 'allowRepeatedMembers: true' in a feed");
                 } else {
                     readData(content, address);
                 }

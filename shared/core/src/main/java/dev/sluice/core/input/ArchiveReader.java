@@ -14,8 +14,5 @@ interface ArchiveReader extends Closeable {
     /** Whether the current file is a link or a device, which has no content of its own. */
     boolean isLink();
 
-    /** Whether a file stands for a newer version of an earlier one with the same path. */
-    boolean replacesByPath();
-
     InputStream open() throws IOException;
 }

@@ -105,11 +105,6 @@ final class TarReader implements ArchiveReader {
     }
 
     @Override
-    public boolean replacesByPath() {
-        return true;
-    }
-
-    @Override
     public InputStream open() {
         return CloseShieldInputStream.wrap(tar);
     }

@@ -70,11 +70,6 @@ final class ZipReader implements ArchiveReader {
     }
 
     @Override
-    public boolean replacesByPath() {
-        return false;
-    }
-
-    @Override
     public InputStream open() throws IOException {
         return open(current);
     }

@@ -48,7 +48,17 @@ class TarTest extends FlatTest {
                         Archives.tar(
                                 "README", "Hello", "a.csv", "id\n1\n", "A.csv", "id\n2\n", "README", "Hello again")))
                 .containsExactly("1", "2");
-        assertFails(IDS, Archives.tar("a.csv", "id\n1\n", "./a.csv", "id\n1\n2\n"), "two versions of a.csv");
+        assertFails(IDS, Archives.tar("a.csv", "id\n1\n", "./a.csv", "id\n1\n2\n"), "holds a.csv twice");
+    }
+
+    @Test
+    void soDoesAZipUnlessTheFeedAllowsIt() throws IOException {
+        // The JDK refuses to write a name twice.
+        byte[] zip = new String(Archives.zip("a.csv", "id\n1\n", "b.csv", "id\n2\n"), ISO_8859_1)
+                .replace("b.csv", "a.csv")
+                .getBytes(ISO_8859_1);
+        assertFails(IDS, zip, "holds a.csv twice", "allowRepeatedMembers: true");
+        assertThat(rows("allowRepeatedMembers: true\n" + IDS, zip)).containsExactly("1", "2");
     }
 
     @Test
