@@ -23,7 +23,7 @@ public final class MarkupWriter {
     private static final long ESCAPED_IN_ATTRIBUTE = ESCAPED_IN_TEXT | 1L << '"' | 1L << '\n' | 1L << '\t';
     private static final int MAX_NAMES = 1 << 12;
     private static final Consumer<XmlEvent> NO_LISTENER = event -> {};
-    private static final String[] NO_DECLARATIONS = {};
+
     private static final byte[] XMLNS = " xmlns".getBytes(UTF_8);
     private static final byte[][] REFERENCES = IntStream.range(0, Long.SIZE)
             .mapToObj(code -> reference(code).getBytes(UTF_8))
@@ -139,22 +139,26 @@ public final class MarkupWriter {
         return openingTag(names.prefixedName(), declarations(names));
     }
 
-    /** Each prefix that a tag declares, followed by its namespace. */
-    static String[] declarations(TagNames names) {
-        int count = names.declarationCount();
-        String[] declarations = count == 0 ? NO_DECLARATIONS : new String[2 * count];
-        for (int i = 0; i < count; i++) {
-            declarations[2 * i] = names.declaredPrefix(i);
-            declarations[2 * i + 1] = names.declaredNamespace(i);
+    /** A namespace declaration. The default namespace has an empty prefix. */
+    record Declaration(String prefix, String namespace) {}
+
+    static List<Declaration> declarations(TagNames names) {
+        return names.declarationCount() == 0 ? List.of() : someDeclarations(names);
+    }
+
+    private static List<Declaration> someDeclarations(TagNames names) {
+        List<Declaration> declarations = new ArrayList<>(names.declarationCount());
+        for (int i = 0; i < names.declarationCount(); i++) {
+            declarations.add(new Declaration(names.declaredPrefix(i), names.declaredNamespace(i)));
         }
         return declarations;
     }
 
-    static String openingTag(String prefixedName, String[] declarations) {
+    static String openingTag(String prefixedName, List<Declaration> declarations) {
         GrowableBytes tag = new GrowableBytes(64);
         tag.add("<" + prefixedName);
-        for (int i = 0; i < declarations.length; i += 2) {
-            declare(tag, declarations[i], declarations[i + 1]);
+        for (Declaration declaration : declarations) {
+            declare(tag, declaration.prefix, declaration.namespace);
         }
         tag.add('>');
         return tag.text(0, tag.size());

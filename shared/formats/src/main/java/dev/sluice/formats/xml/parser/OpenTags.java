@@ -1,27 +1,37 @@
 package dev.sluice.formats.xml.parser;
 
+import dev.sluice.formats.xml.parser.MarkupWriter.Declaration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The start tags of the open elements, by depth. A parser that starts in the middle of a document reads them first. */
+/** The start tags of the open elements. A parser that starts in the middle of a document reads them first. */
 final class OpenTags {
-    private final String[] prefixes = new String[XmlLimits.DEPTH + 2];
-    private final String[] localNames = new String[prefixes.length];
-    private final String[][] declarations = new String[prefixes.length][];
+    /** The latest start tag at one depth. It is overwritten, so that a tag allocates nothing. */
+    private static final class Tag {
+        String prefix = "";
+        String localName = "";
+        List<Declaration> declarations = List.of();
 
-    void open(int depth, TagNames tag) {
-        prefixes[depth] = tag.prefix();
-        localNames[depth] = tag.localName();
-        declarations[depth] = MarkupWriter.declarations(tag);
+        String written() {
+            return MarkupWriter.openingTag(prefix.isEmpty() ? localName : prefix + ":" + localName, declarations);
+        }
+    }
+
+    /** The root's comes first. */
+    private final List<Tag> tags = new ArrayList<>();
+
+    void open(int depth, TagNames names) {
+        if (depth > tags.size()) {
+            tags.add(new Tag());
+        }
+        Tag tag = tags.get(depth - 1);
+        tag.prefix = names.prefix();
+        tag.localName = names.localName();
+        tag.declarations = MarkupWriter.declarations(names);
     }
 
     /** The {@link MarkupWriter#openingTag}s down to a depth, outermost first. */
     List<String> downTo(int deepest) {
-        List<String> tags = new ArrayList<>();
-        for (int depth = 1; depth <= deepest; depth++) {
-            String prefix = prefixes[depth].isEmpty() ? "" : prefixes[depth] + ":";
-            tags.add(MarkupWriter.openingTag(prefix + localNames[depth], declarations[depth]));
-        }
-        return tags;
+        return tags.subList(0, deepest).stream().map(Tag::written).toList();
     }
 }
