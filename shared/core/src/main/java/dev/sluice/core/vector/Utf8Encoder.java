@@ -9,6 +9,14 @@ public final class Utf8Encoder {
     private Utf8Encoder() {}
 
     public static void add(GrowableBytes buffer, char[] chars, int from, int length) {
+        int done = addAscii(buffer, chars, from, length);
+        if (done < length) {
+            addAny(buffer, chars, from + done, from + length);
+        }
+    }
+
+    /** Adds the characters before the first that is not ASCII, and returns how many they are. */
+    public static int addAscii(GrowableBytes buffer, char[] chars, int from, int length) {
         byte[] bytes = buffer.reserve(length);
         int size = buffer.size();
         int done = length < LONG ? 0 : buffer.copyAscii(chars, from, length);
@@ -16,9 +24,7 @@ public final class Utf8Encoder {
             bytes[size + done] = (byte) chars[from + done];
         }
         buffer.resize(size + done);
-        if (done < length) {
-            addAny(buffer, chars, from + done, from + length);
-        }
+        return done;
     }
 
     private static void addAny(GrowableBytes buffer, char[] chars, int from, int to) {

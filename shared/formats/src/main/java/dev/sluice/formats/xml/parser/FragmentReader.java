@@ -18,6 +18,7 @@ public final class FragmentReader extends XmlCursor {
     }
 
     public XmlEvent next() {
+        written.reset();
         try {
             return XmlEvent.of(parser.next());
         } catch (XMLStreamException e) {

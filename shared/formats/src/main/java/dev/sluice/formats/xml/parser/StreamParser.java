@@ -119,6 +119,7 @@ final class StreamParser extends XmlCursor implements Closeable {
 
     private void takeStartTag() {
         tags.open(parser.getDepth(), this);
+        written.reset();
         if (hasDeclaredElements) {
             entities.chargeDefaults(parser);
         }

@@ -14,7 +14,7 @@ public abstract sealed class XmlCursor implements TagNames permits StreamParser,
 
     private final GrowableBytes utf8 = new GrowableBytes(0);
     private final XmlValue value = new XmlValue(utf8.bytes());
-    private final AttributeChars written = new AttributeChars(utf8);
+    final AttributeChars written = new AttributeChars();
     private char endOfText;
     private char endOfPreviousText;
 
@@ -76,14 +76,13 @@ public abstract sealed class XmlCursor implements TagNames permits StreamParser,
     }
 
     public final XmlValue attribute(int index) {
-        utf8.resize(0);
         AttributeCollector attributes = parser.getAttributeCollector();
         // Woodstox normalises an xml:id even without a DTD, and keeps the result only as a string.
-        if (hasDeclaredElements || index == attributes.getXmlIdAttrIndex()) {
-            utf8.add(parser.getAttributeValue(index));
-        } else {
-            written.add(attributes, index);
+        if (!hasDeclaredElements && index != attributes.getXmlIdAttrIndex()) {
+            return written.value(attributes, index);
         }
+        utf8.resize(0);
+        utf8.add(parser.getAttributeValue(index));
         return value.set(utf8.bytes(), 0, utf8.size());
     }
 
