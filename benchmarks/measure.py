@@ -119,10 +119,13 @@ def spark_class_path() -> str:
 
 
 def in_turns(contenders: dict, runs: int) -> dict:
-    """Runs the contenders in turn, so that each meets the same machine, and gives each one's median run."""
+    """Runs the contenders in turn, so that each meets the same machine, and gives each one's median run.
+
+    Every second round is in reverse order, since a run's time depends on the memory that the run before it has freed.
+    """
     results = {name: [] for name in contenders}
-    for _ in range(runs):
-        for name, start in contenders.items():
+    for turn in range(runs):
+        for name, start in list(contenders.items())[:: -1 if turn % 2 else 1]:
             if not results[name] or results[name][0].wall < SLOW_SECONDS:
                 results[name].append(start())
     return {name: sorted(done, key=lambda run: run.wall)[len(done) // 2] for name, done in results.items()}
