@@ -46,7 +46,7 @@ public final class SettingScopes {
     private static final Map<String, List<Requirement>> NEEDS = new Table()
             .section("")
             .put("match xml entries delimited fixed split encoding readTimeout maxDecompressedBytes maxRejects output")
-            .put("json delivery members archive")
+            .put("json delivery members allowRepeatedMembers archive")
             .put("duplicates allowShrink orderBy key deletedWhen", TABLES)
             .put("partitionBy names sourceColumn defaultLength errors onError onTruncation", TABLES)
             .put("load", TABLES)
