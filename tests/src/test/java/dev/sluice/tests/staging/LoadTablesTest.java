@@ -333,7 +333,7 @@ class LoadTablesTest {
     @Test
     void turkishCapitalsDoNotClashInMariaDb() throws IOException {
         LoadedLake lake = new LoadedLake(folder, Server.MARIADB);
-        lake.publish("a.csv", "İl,il\nİzmir,35\n");
+        lake.publish("a.csv", "id,İl,il\n1,İzmir,35\n");
 
         lake.load().exits(0);
 

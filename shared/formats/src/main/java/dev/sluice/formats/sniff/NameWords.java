@@ -34,7 +34,7 @@ final class NameWords {
     /** Whether a row alone in its file is taken for a header: it has such words, names as programs write them, or one cell or many. */
     static boolean suggestHeader(CellRow row) {
         boolean programmed = row.raw.matches("(?s).*(_|\\p{Ll}\\p{Lu}).*") || (row.isSmall() && !isPhrase(row));
-        return weigh(row, Rows.NONE) > 1 || (row.isText() && (programmed || row.width == 1)) || row.filled > 7;
+        return weigh(row, Rows.none()) > 1 || (row.isText() && (programmed || row.width == 1)) || row.filled > 7;
     }
 
     /** How many of a row's cells are usual names. */

@@ -106,7 +106,7 @@ final class OddRowFilter implements RowFilter {
             boolean label = named || summed.contains(i);
             boolean crowded = named && !isSeldom(draft.body(40), i, cell -> SumLabel.of(cell) != SumLabel.NONE);
             Set<ByteBuffer> known = new HashSet<>();
-            for (CellRow row : crowded && !summed.contains(i) ? draft.body() : Rows.NONE) {
+            for (CellRow row : crowded && !summed.contains(i) ? draft.body() : Rows.none()) {
                 byte[] cell = row.cell(i).getBytes(UTF_8);
                 known.add(firstTwoWords(cell, 0, cell.length));
             }

@@ -21,7 +21,6 @@ sealed class Rows extends AbstractList<CellRow> permits OrdinaryRows {
     /** How many rows show what a column holds. */
     static final int SAMPLE = 30;
 
-    static final Rows NONE = new Rows(List.of());
     private static final int PROOFS = 20;
 
     private final List<CellRow> rows;
@@ -29,6 +28,10 @@ sealed class Rows extends AbstractList<CellRow> permits OrdinaryRows {
 
     Rows(List<CellRow> rows) {
         this.rows = rows;
+    }
+
+    static Rows none() {
+        return new Rows(List.of());
     }
 
     static Rows of(FileHead head, DelimitedSpec dialect) throws IOException {

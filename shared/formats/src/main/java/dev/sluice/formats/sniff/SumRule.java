@@ -117,7 +117,7 @@ final class SumRule {
 
     /** Rejects the first row if it is like a trailer, or lacks values and may add up those below it. */
     void judgeFirst(CellRow top, Rows below) {
-        for (CellRow row : table.isSparse(top) ? below : Rows.NONE) {
+        for (CellRow row : table.isSparse(top) ? below : Rows.none()) {
             totals.add(numbers(row, 0));
             totals.rows++;
         }
