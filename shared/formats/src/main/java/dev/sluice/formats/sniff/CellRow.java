@@ -47,10 +47,11 @@ final class CellRow {
 
     /** A cell's kind or, if it is text or a code, how it starts: "Aa" for "Ann Lee", "A" for "AT" and "a" for "ill". */
     String style(int column) {
-        boolean written = kind(column) == CellKind.TEXT || kind(column) == CellKind.CODE;
-        return written
-                ? ColumnProfile.pattern(cell(column)).replaceFirst("(?s)(Aa|.).*", "$1")
-                : kind(column).name();
+        if (kind(column) != CellKind.TEXT && kind(column) != CellKind.CODE) {
+            return kind(column).name();
+        }
+        String pattern = ColumnProfile.pattern(cell(column));
+        return pattern.startsWith("Aa") ? "Aa" : Character.toString(pattern.codePointAt(0));
     }
 
     /** Whether its cells of text differ in style, as a header's names seldom do. */

@@ -71,6 +71,15 @@ final class OddRowFilter implements RowFilter {
         return ByteBuffer.wrap(data, from, end - from);
     }
 
+    private Set<ByteBuffer> startsOfCells(int column) {
+        Set<ByteBuffer> starts = new HashSet<>();
+        for (CellRow row : draft.body()) {
+            byte[] cell = row.cell(column).getBytes(UTF_8);
+            starts.add(firstTwoWords(cell, 0, cell.length));
+        }
+        return starts;
+    }
+
     private OddRowFilter(
             LayoutDraft draft, OddRowFinder finder, boolean inferring, List<Verdict> head, boolean headings) {
         this.draft = draft;
@@ -105,11 +114,7 @@ final class OddRowFilter implements RowFilter {
             boolean named = (table.kind(i) == CellKind.TEXT && i < lastNumber && texts++ < 3) || i <= table.key;
             boolean label = named || summed.contains(i);
             boolean crowded = named && !isSeldom(draft.body(40), i, cell -> SumLabel.of(cell) != SumLabel.NONE);
-            Set<ByteBuffer> known = new HashSet<>();
-            for (CellRow row : crowded && !summed.contains(i) ? draft.body() : Rows.none()) {
-                byte[] cell = row.cell(i).getBytes(UTF_8);
-                known.add(firstTwoWords(cell, 0, cell.length));
-            }
+            Set<ByteBuffer> known = crowded && !summed.contains(i) ? startsOfCells(i) : Set.of();
             boolean type = i == 0 && finder.hasControlRecords;
             if (blank || word || label || type) {
                 all.add(new Watch(i, blank, word, label, known, type));

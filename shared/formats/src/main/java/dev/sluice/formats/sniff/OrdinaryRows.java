@@ -68,12 +68,8 @@ final class OrdinaryRows extends Rows {
     /** Whether a row lacks values, and most of those it has are new to their columns. */
     boolean isForeign(CellRow row) {
         boolean lacks = size() > 2 && row.width == width && row.filled > 1 && row.filled < width && isSparse(row);
-        return lacks
-                && 2
-                                * row.columns(kind -> kind != CellKind.BLANK)
-                                        .filter(i -> isNew(row, i))
-                                        .count()
-                        > row.filled;
+        IntStream unseen = row.columns(kind -> kind != CellKind.BLANK).filter(i -> isNew(row, i));
+        return lacks && 2 * unseen.count() > row.filled;
     }
 
     /**
