@@ -111,13 +111,63 @@ class HoldsTest {
     }
 
     @Test
-    void archivesAreDuplicatesIfAllTheirMembersAre() throws IOException {
-        run(Files.write(folder.resolve("a.zip"), Archives.zip("1.csv", MONDAY, "2.csv", TUESDAY)))
-                .exits(0);
-        run(Files.write(folder.resolve("b.tar"), Archives.tar("x.csv", TUESDAY, "y.csv", MONDAY)))
-                .exits(1);
-        run(Files.write(folder.resolve("c.zip"), Archives.zip("1.csv", MONDAY, "2.csv", "id,customer\n7,Gil\n")))
-                .exits(0);
+    void aMemberCountsOnceInWhateverItIsSent() throws IOException {
+        String wednesday = "id,customer\n7,Gil\n";
+        Path monday = lake.write("mon.csv", MONDAY);
+        Path both = zip("a.zip", "1.csv", MONDAY, "2.csv", TUESDAY);
+        run(monday).exits(0);
+        assertThat(run(both).exits(1).err()).contains("its member 1.csv has the same bytes as " + monday);
+        assertThat(sluice("retract", monday, "--out", lake.out()).exits(0).out())
+                .contains("is free");
+        run(both).exits(0);
+
+        assertThat(run(monday).exits(1).err()).contains("it has the same bytes as " + both + "!/1.csv");
+        run(zip("b.zip", "x.csv", TUESDAY, "y.csv", MONDAY)).exits(1);
+        assertThat(run(zip("c.zip", "x.csv", TUESDAY, "y.csv", wednesday))
+                        .exits(1)
+                        .err())
+                .contains("its member x.csv has the same bytes as " + both + "!/2.csv", "duplicates: keep");
+        assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6");
+
+        run(zip("a.zip", "1.csv", MONDAY, "2.csv", TUESDAY, "3.csv", wednesday)).exits(0);
+        sluice("replay", "--feed", "sales", "--out", lake.out()).exits(1);
+        assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6", "7");
+    }
+
+    @Test
+    void anAppendedArchiveMustNotRepeatTheMembersOfItsEarlierVersion() throws IOException {
+        lake.write("out/feeds/sales.yaml", "delivery: append");
+        run(zip("a.zip", "1.csv", MONDAY, "2.csv", TUESDAY)).exits(0);
+        assertThat(run(zip("a.zip", "2.csv", TUESDAY, "3.csv", "id,customer\n7,Gil\n"))
+                        .exits(1)
+                        .err())
+                .contains("its member 2.csv");
+        assertThat(ids()).hasSize(6);
+    }
+
+    @Test
+    void anArchiveThatHoldsACopyIsHeld() throws IOException {
+        Path zip = zip("a.zip", "a.csv", MONDAY, "b.csv", TUESDAY, "a (1).csv", MONDAY);
+        assertThat(run(zip).exits(1).err()).contains("its member a (1).csv has the same bytes as its member a.csv");
+        assertThat(run(zip, "--json").exits(1).out()).doesNotContain("freed");
+        run(zip, "--accept").exits(0);
+        assertThat(ids()).hasSize(9);
+    }
+
+    @Test
+    void aLookupTableMayComeUnchangedWithEachDelivery() throws IOException {
+        String shops = "shop,city,staff\n1,Graz,4\n2,Linz,7\n";
+        run(zip("a.zip", "sales_1.csv", MONDAY, "shops_1.csv", shops)).exits(0);
+        run(zip("b.zip", "sales_2.csv", TUESDAY, "shops_2.csv", shops)).exits(0);
+        run(zip("c.zip", "sales_3.csv", "id,customer\n", "shops_3.csv", shops)).exits(0);
+        Path catchUp =
+                zip("d.zip", "sales_2.csv", TUESDAY, "sales_4.csv", "id,customer\n7,Gil\n", "shops_4.csv", shops);
+        assertThat(run(catchUp).exits(1).err()).contains("its member sales_2.csv");
+        assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6");
+    }
+
+    private Path zip(String name, String... files) throws IOException {
+        return Files.write(folder.resolve(name), Archives.zip(files));
     }
 
     private Path packed(String name, String kind, String text) throws IOException {

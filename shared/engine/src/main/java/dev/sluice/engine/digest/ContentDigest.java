@@ -4,6 +4,7 @@ import dev.sluice.core.bytes.Hashes;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.tree.JsonYaml;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,10 +16,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hash the CRC-32, CRC-32C and size of the bytes as they were delivered
  * @param unpacked the {@link MemberHasher hash of its members}; null for a plain file, and if they were not all read
+ * @param members its members with rows, in the order of their hashes; empty unless it has several
  * @param captures what the feed takes from the source's key
  */
 public record ContentDigest(
-        String hash, @Nullable String unpacked, Map<String, String> captures, List<TableSample> sample) {
+        String hash,
+        @Nullable String unpacked,
+        List<MemberDigest> members,
+        Map<String, String> captures,
+        List<TableSample> sample) {
     /**
      * Whether a source has the bytes of a {@link #hash}, whatever its version is called: a large local file gets a new one when it is
      * touched, and an upload when it has other part sizes. It is read only if its size agrees.
@@ -32,10 +38,56 @@ public record ContentDigest(
         return hashes().anyMatch(own -> other.hashes().anyMatch(own::equals));
     }
 
-    /** Two sources share one of these exactly if one is a duplicate of the other. */
+    /**
+     * The first member with the bytes of another that would fill the same table, and that other. Empty if there is no such pair.
+     */
+    public List<MemberDigest> repeatedMember() {
+        Map<String, MemberDigest> seen = new HashMap<>();
+        for (MemberDigest member : members) {
+            MemberDigest earlier = member.wholeTable() ? null : seen.put(member.hash(), member);
+            if (earlier != null) {
+                return List.of(earlier, member);
+            }
+        }
+        return List.of();
+    }
+
+    /** The members that another source has too, or is. A table that both hold whole is part of each delivery, and does not count. */
+    public List<MemberDigest> membersIn(ContentDigest other) {
+        Map<String, Boolean> wholeTables = new HashMap<>();
+        other.members.forEach(member -> wholeTables.merge(member.hash(), member.wholeTable(), Boolean::logicalAnd));
+        other.hashes().forEach(whole -> wholeTables.putIfAbsent(whole, false));
+        return members.stream()
+                .filter(member -> wholeTables.containsKey(member.hash())
+                        && !(member.wholeTable() && wholeTables.getOrDefault(member.hash(), false)))
+                .toList();
+    }
+
+    /** Whether publishing both would count some rows twice, given equal captures. */
+    public boolean duplicates(ContentDigest other) {
+        return hasBytesOf(other)
+                || !membersIn(other).isEmpty()
+                || !other.membersIn(this).isEmpty();
+    }
+
+    /** A source shares one of these with each source that it {@link #duplicates}. */
     public List<String> keys() {
+        return keysOf(Stream.concat(hashes(), members.stream().map(MemberDigest::hash)));
+    }
+
+    /** Those of the {@link #keys} that stand for the whole source. */
+    public List<String> wholeKeys() {
+        return keysOf(hashes());
+    }
+
+    /** Those of the {@link #keys} that any number of deliveries may have. */
+    public List<String> wholeTableKeys() {
+        return keysOf(members.stream().filter(MemberDigest::wholeTable).map(MemberDigest::hash));
+    }
+
+    private List<String> keysOf(Stream<String> hashes) {
         String captured = JsonYaml.json(new TreeMap<>(captures));
-        return hashes().map(own -> Hashes.of(own, captured)).toList();
+        return hashes.distinct().map(own -> Hashes.of(own, captured)).toList();
     }
 
     private Stream<String> hashes() {

@@ -19,8 +19,9 @@ public record ContentEvidence(
         List<ContentHasher.Share> shares,
         List<RowSampler.RankedRow> rows,
         Map<String, RowOverlap> overlaps,
-        @Nullable String unpacked) {
-    public static final ContentEvidence NONE = new ContentEvidence(List.of(), List.of(), Map.of(), null);
+        @Nullable String unpacked,
+        List<MemberDigest> members) {
+    public static final ContentEvidence NONE = new ContentEvidence(List.of(), List.of(), Map.of(), null, List.of());
 
     /** The findings of a file's parts as one. */
     public static ContentEvidence of(List<ContentEvidence> parts) {
@@ -32,11 +33,11 @@ public record ContentEvidence(
             rows.addAll(part.rows);
             part.overlaps.forEach((table, overlap) -> overlaps.merge(table, overlap, RowOverlap::plus));
         }
-        return new ContentEvidence(shares, rows, overlaps, null);
+        return new ContentEvidence(shares, rows, overlaps, null, List.of());
     }
 
     public ContentEvidence withoutRows() {
-        return new ContentEvidence(shares, List.of(), Map.of(), unpacked);
+        return new ContentEvidence(shares, List.of(), Map.of(), unpacked, members);
     }
 
     /** Whether a table of the sample that was searched for has none of its rows in this file. */
@@ -51,6 +52,6 @@ public record ContentEvidence(
             throws IOException {
         RowSampler sampler = new RowSampler(tables);
         rows.forEach(sampler::add);
-        return new ContentDigest(ContentHasher.hash(source, shares), unpacked, captures, sampler.sample());
+        return new ContentDigest(ContentHasher.hash(source, shares), unpacked, members, captures, sampler.sample());
     }
 }

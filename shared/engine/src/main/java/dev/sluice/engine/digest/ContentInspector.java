@@ -89,6 +89,7 @@ public final class ContentInspector {
     }
 
     public ContentEvidence findings() {
-        return new ContentEvidence(hasher.share().stream().toList(), sampler.rows(), overlaps, members.hash());
+        return new ContentEvidence(
+                hasher.share().stream().toList(), sampler.rows(), overlaps, members.hash(), members.digests());
     }
 }

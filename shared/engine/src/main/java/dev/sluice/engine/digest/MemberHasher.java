@@ -5,7 +5,10 @@ import dev.sluice.core.bytes.Hashes;
 import dev.sluice.core.input.Member;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
@@ -16,33 +19,55 @@ import org.jspecify.annotations.Nullable;
  * {@link ContentHasher} gives a plain file with its bytes. The names and the order of several do not count, nor do those without rows.
  */
 public final class MemberHasher {
-    private final List<String> hashes = new ArrayList<>();
+    /** Each costs a request to the lake. Those with the smallest hashes are kept, so that archives which overlap keep the same ones. */
+    private static final int MOST_DIGESTS = 1000;
+
+    private final List<Hashed> withRows = new ArrayList<>();
+    private final Map<Integer, Integer> membersByTable = new HashMap<>();
+
+    private record Hashed(String path, String hash, int table) {}
 
     /** Reads the member that it is given, and returns whether that has rows. */
     public interface Reader {
         boolean read(Member member) throws IOException;
     }
 
-    /** Has a member read, and then hashes any of its bytes that were not. */
-    public void observe(Member member, Reader reader) throws IOException {
+    /** Has a member read, and then hashes any of its bytes that were not. {@code table} is the first that its rows go to. */
+    public void observe(Member member, int table, Reader reader) throws IOException {
         if (!member.isInArchive() && !member.bytes().isSequential()) {
             reader.read(member);
             return;
         }
+        membersByTable.merge(table, 1, Integer::sum);
         HashedBytes bytes = new HashedBytes(member.bytes());
         if (reader.read(new Member(member.source(), member.address(), bytes, member.kind()))) {
-            hashes.add(bytes.hash());
+            withRows.add(new Hashed(member.path(), bytes.hash(), table));
         }
     }
 
     /** Null if the source is a plain file. */
     @Nullable
     String hash() {
+        List<String> hashes = withRows.stream().map(Hashed::hash).sorted().toList();
         return switch (hashes.size()) {
             case 0 -> null;
             case 1 -> hashes.get(0);
-            default -> Hashes.of(String.join(" ", hashes.stream().sorted().toList()));
+            default -> Hashes.of(String.join(" ", hashes));
         };
+    }
+
+    /** In the order of their hashes. Empty if the source has only one member, for which {@link #hash} stands. */
+    List<MemberDigest> digests() {
+        boolean severalTables = membersByTable.size() > 1;
+        if (!severalTables && withRows.size() < 2) {
+            return List.of();
+        }
+        return withRows.stream()
+                .sorted(Comparator.comparing(Hashed::hash))
+                .limit(MOST_DIGESTS)
+                .map(member -> new MemberDigest(
+                        member.path, member.hash, severalTables && membersByTable.getOrDefault(member.table, 0) == 1))
+                .toList();
     }
 
     /** Reads come out of order, and the size is unknown. So bytes are hashed as they are released, when they are still in memory. */

@@ -4,7 +4,6 @@ import dev.sluice.core.store.ConflictException;
 import dev.sluice.core.store.Conflicts;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
-import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.SourceTransaction;
 import dev.sluice.engine.receipt.Receipt;
@@ -44,13 +43,6 @@ final class ContentIndex {
         this.lake = lake;
         this.contentKey = contentKey;
         this.key = "commits/_contents/" + Keyspace.safe(feed) + "/" + contentKey + ".json";
-    }
-
-    /** A content has an entry for each of its keys. */
-    static List<ContentIndex> of(Store lake, String feed, ContentDigest content) {
-        return content.keys().stream()
-                .map(key -> new ContentIndex(lake, feed, key))
-                .toList();
     }
 
     String contentKey() {

@@ -69,7 +69,8 @@ final class FormatOneIndex {
                         keys,
                         twin,
                         receipt,
-                        new ContentDigest(content.hash(), content.unpacked(), captures, content.sample()));
+                        new ContentDigest(
+                                content.hash(), content.unpacked(), content.members(), captures, content.sample()));
             }
         }
     }
@@ -78,10 +79,9 @@ final class FormatOneIndex {
     Receipt fillIn(Keyspace keys, SourceTransaction transaction, Receipt receipt, ContentDigest content)
             throws IOException {
         if (receipt.written() > 0 && feed.spec().holdsDuplicates()) {
-            for (ContentIndex index : ContentIndex.of(lake, feed.name(), content)) {
-                index.claimShared(new ContentIndex.ContentClaim(
-                        keys, receipt.commit(), transaction.commitTag(), System.currentTimeMillis()));
-            }
+            new ContentClaims(lake, feed.name(), content)
+                    .claimShared(new ContentIndex.ContentClaim(
+                            keys, receipt.commit(), transaction.commitTag(), System.currentTimeMillis()));
         }
         Receipt amended = receipt.with(content);
         transaction.amend(amended);

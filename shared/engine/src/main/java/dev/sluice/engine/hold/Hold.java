@@ -8,12 +8,13 @@ import dev.sluice.engine.fault.HeldException;
 import dev.sluice.engine.lake.Keyspace;
 import java.io.IOException;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The record of one held version, which stays until the version is published or dismissed.
  *
  * @param keys where its failure object lies
- * @param contentKey its key in the index of contents
+ * @param contentKey its key in the index of contents; null if it duplicates only itself
  * @param rows the rows that it has, rejected ones included
  * @param superseded a later version of the source has been published since
  */
@@ -24,7 +25,7 @@ public record Hold(
         HeldException.Reason reason,
         String heldAt,
         Keyspace keys,
-        String contentKey,
+        @Nullable String contentKey,
         long rows,
         boolean superseded) {
 

@@ -8,6 +8,7 @@ import dev.sluice.core.store.ConflictException;
 import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.store.Store;
 import dev.sluice.engine.digest.ContentDigest;
+import dev.sluice.engine.digest.MemberDigest;
 import dev.sluice.engine.digest.TableSample;
 import dev.sluice.engine.fault.HeldException;
 import dev.sluice.engine.lake.Keyspace;
@@ -69,9 +70,8 @@ public final class HoldCheck {
             CommitAttempt attempt, Earlier before, StagedResult prepared, boolean unrelated, ContentDigest content)
             throws IOException {
         Receipt earlier = before.receipt();
-        List<ContentIndex> indexes = prepared.hasRows() && feed.spec().holdsDuplicates()
-                ? ContentIndex.of(lake, feed.name(), content)
-                : List.of();
+        boolean indexed = prepared.hasRows() && feed.spec().holdsDuplicates();
+        ContentClaims claims = new ContentClaims(lake, feed.name(), content);
         ContentIndex.ContentClaim claim =
                 new ContentIndex.ContentClaim(keys, attempt.id(), attempt.base(), System.currentTimeMillis());
         Receipt replaced = before.replaced();
@@ -80,21 +80,27 @@ public final class HoldCheck {
         if (stored.get().accepted().contains(SourceVersion.of(source))
                 || isRebuildOf(earlier, content)
                 || loss.isEmpty() && isRepacking(earlier, content)) {
-            for (ContentIndex index : indexes) {
-                index.claimShared(claim);
+            if (indexed) {
+                claims.claimShared(claim);
             }
             return;
         }
-        if (!indexes.isEmpty() && before.formatOne()) {
-            new FormatOneIndex(lake, feed).fillInTwins(source, keys, content);
-        }
-        for (ContentIndex index : indexes) {
-            List<Receipt> twins = loss.isPresent() ? index.twinsOf(keys) : index.claimAlone(claim);
-            // A change of 'delivery' moves an address's result to other keys, and it is no duplicate of itself.
-            if (twins.stream().anyMatch(twin -> twin.source().equals(source.address()))) {
-                index.claimShared(claim);
-            } else if (!twins.isEmpty()) {
-                throw recorded(messages.duplicate(twins.get(0), content), prepared, index.contentKey());
+        if (indexed) {
+            List<MemberDigest> repeated = content.repeatedMember();
+            if (!repeated.isEmpty()) {
+                throw recorded(messages.repeats(repeated.get(1), repeated.get(0)), prepared, null);
+            }
+            if (before.formatOne()) {
+                new FormatOneIndex(lake, feed).fillInTwins(source, keys, content);
+            }
+            Optional<ContentClaims.Twin> twin = loss.isPresent()
+                    ? claims.findTwin(claim, source.address())
+                    : claims.claimAlone(claim, source.address());
+            if (twin.isPresent()) {
+                throw recorded(
+                        messages.duplicate(twin.get().receipt(), content),
+                        prepared,
+                        twin.get().contentKey());
             }
         }
         if (loss.isPresent()) {
@@ -125,7 +131,8 @@ public final class HoldCheck {
         return earlier != null && earlier.content() != null && earlier.content().hasBytesOf(content);
     }
 
-    private HeldException recorded(HeldException held, StagedResult prepared, String contentKey) throws IOException {
+    private HeldException recorded(HeldException held, StagedResult prepared, @Nullable String contentKey)
+            throws IOException {
         if (!source.isIntact()) {
             throw new ConflictException(source.address() + " changed while it was being read");
         }

@@ -1,10 +1,14 @@
 package dev.sluice.engine.hold;
 
+import dev.sluice.core.input.Member;
 import dev.sluice.core.tree.RecordBinder;
 import dev.sluice.engine.digest.ContentDigest;
+import dev.sluice.engine.digest.MemberDigest;
 import dev.sluice.engine.fault.HeldException;
 import dev.sluice.engine.receipt.Receipt;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Explains a hold: the evidence, and what the user can do. It names files and counts rows, and never quotes a cell. */
@@ -14,13 +18,32 @@ record HoldMessages(
         long rejected,
         @Nullable Receipt replaced) {
     HeldException duplicate(Receipt twin, ContentDigest content) {
-        boolean identical = twin.content() != null && twin.content().hash().equals(content.hash());
-        return held(
-                HeldException.Reason.DUPLICATE,
-                (identical ? "" : "unpacked, ") + "it has the same bytes as " + twin.source()
-                        + ", which is published, so its " + rows(written)
-                        + " would count twice. If the file has moved, retract the old address and deliver this one again",
-                "'duplicates: keep' in the feed");
+        ContentDigest published = Objects.requireNonNull(twin.content());
+        if (content.hasBytesOf(published)) {
+            return duplicate((published.hash().equals(content.hash()) ? "" : "unpacked, ") + "it has the same bytes as "
+                    + twin.source() + ", which is published, so its " + rows(written)
+                    + " would count twice. If the file has moved, retract the old address and deliver this one again");
+        }
+        List<MemberDigest> own = content.membersIn(published);
+        List<MemberDigest> theirs = published.membersIn(content);
+        return duplicate(
+                (own.isEmpty() ? "it" : "its member " + own.get(0).path()) + " has the same bytes as "
+                        + twin.source()
+                        + (theirs.isEmpty()
+                                ? ""
+                                : Member.SEPARATOR + theirs.get(0).path())
+                        + ", which is published, so those rows would count twice"
+                        + (own.size() > 1 ? "; the two share " + own.size() + " members" : "")
+                        + ". Deliver only what is new or, if this has all that the other has, retract the other and deliver this again");
+    }
+
+    HeldException repeats(MemberDigest member, MemberDigest earlier) {
+        return duplicate("its member " + member.path() + " has the same bytes as its member " + earlier.path()
+                + ", so those rows would count twice. Leave one out, or choose the others with 'members'");
+    }
+
+    private HeldException duplicate(String evidence) {
+        return held(HeldException.Reason.DUPLICATE, evidence, "'duplicates: keep' in the feed");
     }
 
     HeldException shrinks() {

@@ -56,6 +56,7 @@ public final class Holds {
             return State.LOST;
         }
         boolean freed = hold.reason() == HeldException.Reason.DUPLICATE
+                && hold.contentKey() != null
                 && new ContentIndex(lake, hold.feed(), hold.contentKey())
                         .twinsOf(hold.keys())
                         .isEmpty();
@@ -77,9 +78,7 @@ public final class Holds {
     /** Takes a result that has been replaced or withdrawn out of the index of contents. */
     public void release(@Nullable Receipt gone) throws IOException {
         if (gone != null && gone.content() != null && gone.written() > 0) {
-            for (ContentIndex index : ContentIndex.of(lake, gone.feed(), gone.content())) {
-                index.release(gone.commit());
-            }
+            new ContentClaims(lake, gone.feed(), gone.content()).release(gone.commit());
         }
     }
 }

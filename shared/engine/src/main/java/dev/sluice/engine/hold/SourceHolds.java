@@ -6,6 +6,7 @@ import dev.sluice.core.store.VersionedJson;
 import dev.sluice.engine.lake.Keyspace;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -49,10 +50,13 @@ record SourceHolds(List<Hold> open, List<SourceVersion> accepted, List<SourceVer
         });
     }
 
-    /** A version that is held again keeps its record, unless its reason has changed or it has come back. */
+    /** A version that is held again keeps its record, unless its reason or its twin has changed or it has come back. */
     SourceHolds holding(Hold hold) {
         boolean known = open.stream()
-                .anyMatch(old -> old.held().equals(hold.held()) && old.reason() == hold.reason() && !old.superseded());
+                .anyMatch(old -> old.held().equals(hold.held())
+                        && old.reason() == hold.reason()
+                        && Objects.equals(old.contentKey(), hold.contentKey())
+                        && !old.superseded());
         return known || dismissed.contains(hold.held())
                 ? this
                 : new SourceHolds(with(openWithout(hold.held()), hold), accepted, dismissed);

@@ -178,7 +178,8 @@ public final class Provenances {
     public static @Nullable ContentDigest content(Receipt receipt, CompiledFeed feed) {
         ContentDigest content = receipt.content();
         return content != null && hidesMore(receipt, feed)
-                ? new ContentDigest(content.hash(), content.unpacked(), content.captures(), List.of())
+                ? new ContentDigest(
+                        content.hash(), content.unpacked(), content.members(), content.captures(), List.of())
                 : content;
     }
 

@@ -4,7 +4,6 @@ import dev.sluice.core.concurrent.Workers;
 import dev.sluice.core.convert.BatchSink;
 import dev.sluice.core.convert.Counters;
 import dev.sluice.core.input.Member;
-import dev.sluice.core.input.Members;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.piece.PieceReader;
 import dev.sluice.core.piece.Progress;
@@ -15,7 +14,6 @@ import dev.sluice.engine.resolve.CompiledFeed;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a source into batches. The caller's sink decides where they go: objects, a terminal or a database. */
@@ -71,23 +69,29 @@ public final class SourceConverter {
             throws IOException {
         SourceConverter conversion = new SourceConverter(feed, sink, workers, pieceBytes, progress, screen, listener);
         Counters all = new Counters();
-        Members.Visitor visitor =
-                hasher == null ? conversion::read : member -> hasher.observe(member, conversion::read);
-        feed.eachMember(source, visitor).forEach(all::decide);
+        feed.eachMember(source, member -> conversion.route(member, hasher)).forEach(all::decide);
         conversion.router.finish(source);
         all.add(conversion.counters);
         return all;
     }
 
+    private void route(Member member, @Nullable MemberHasher hasher) throws IOException {
+        MemberRouter.MemberRoute route = router.route(member).orElse(null);
+        if (route != null && hasher != null) {
+            hasher.observe(member, route.firstTable(), observed -> read(observed, route));
+        } else if (route != null) {
+            read(member, route);
+        }
+    }
+
     /** Returns whether the member has rows or rejects, or may have: it is not read once its tables have been stopped. */
-    private boolean read(Member member) throws IOException {
-        Optional<MemberRouter.MemberRoute> route = router.route(member);
-        if (route.isEmpty() || stopped.get(route.get().firstTable())) {
-            return route.isPresent();
+    private boolean read(Member member, MemberRouter.MemberRoute route) throws IOException {
+        if (stopped.get(route.firstTable())) {
+            return true;
         }
         counters.add(Counters.Count.MEMBERS, 1);
         long before = router.rows();
-        read(member, route.get().feed(), route.get(), route.get().firstTable());
+        read(member, route.feed(), route, route.firstTable());
         return router.rows() > before;
     }
 

@@ -6,6 +6,7 @@ import dev.sluice.core.input.Source;
 import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.store.Store;
 import dev.sluice.engine.fault.HeldException;
+import dev.sluice.tests.support.Archives;
 import dev.sluice.tests.support.OnEachStore;
 import dev.sluice.tests.support.Place;
 import dev.sluice.tests.support.Site;
@@ -90,14 +91,35 @@ class DuplicateRaceTest {
             Source source = site.upload("rates/" + copy + ".csv", ROWS);
             runs.add(() -> publishes(() -> site.extract(source)));
         }
+        assertThat(race(runs)).containsOnlyOnce(true);
+        assertThat(site.rows("tables/")).containsExactly("a,1", "b,2");
+        assertThat(site.keys("failures/")).hasSize(5);
+    }
+
+    @OnEachStore
+    void archivesThatOverlapAndArriveTogetherArePublishedOnce(Place place) throws Exception {
+        Site site = new Site(place, folder).feed("rates", Site.RATES);
+        List<Callable<Boolean>> runs = new ArrayList<>();
+        for (int copy = 0; copy < 4; copy++) {
+            String key = "rates/" + copy + ".zip";
+            site.inbox.put(
+                    key,
+                    Archives.zip("own.csv", "k,v\nown," + copy + "\n", "a.csv", ROWS, "c.csv", "k,v\nc,3\n"),
+                    Store.ANY);
+            runs.add(() -> publishes(() -> site.extract(Site.source(site.inbox, key))));
+        }
+        assertThat(race(runs)).containsOnlyOnce(true);
+        assertThat(site.rows("tables/")).hasSize(4).contains("a,1", "b,2", "c,3");
+        site.checkAccounted();
+    }
+
+    private static List<Boolean> race(List<Callable<Boolean>> runs) throws Exception {
         ExecutorService threads = Executors.newFixedThreadPool(runs.size());
         List<Boolean> published = new ArrayList<>();
         for (Future<Boolean> run : threads.invokeAll(runs)) {
             published.add(run.get());
         }
         threads.shutdown();
-        assertThat(published).containsOnlyOnce(true);
-        assertThat(site.rows("tables/")).containsExactly("a,1", "b,2");
-        assertThat(site.keys("failures/")).hasSize(5);
+        return published;
     }
 }

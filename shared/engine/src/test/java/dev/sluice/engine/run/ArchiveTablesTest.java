@@ -88,8 +88,13 @@ class ArchiveTablesTest {
         assertThat(lake.query("select (select count(*) from {parts}), count(*), max(column_3) from {orders}"))
                 .containsExactly("4|4|2025-01-03");
 
-        Receipt later =
-                deliver("{}", "b.zip", "spares.csv", parts, "visits.csv", "2025-02-01,1,5,6\n2025-02-02,2,7,8\n");
+        Receipt later = deliver(
+                "{}",
+                "b.zip",
+                "spares.csv",
+                parts.replace("steel", "zinc"),
+                "visits.csv",
+                "2025-02-01,1,5,6\n2025-02-02,2,7,8\n");
 
         assertThat(later.status()).isEqualTo(Receipt.Status.OK);
         assertThat(lake.query("select (select count(*) from {parts}), count(*) from {visits}"))
