@@ -102,6 +102,23 @@ class ArchiveTablesTest {
     }
 
     @Test
+    void membersWithoutHeadersWhoseNamesAreUnrelatedMustAgreeInEveryType() throws IOException {
+        Receipt receipt = deliver(
+                "{}",
+                "a.zip",
+                "customers.csv",
+                "1,Ann,Paris\n2,Bob,Rome\n",
+                "products.csv",
+                "1,bolt,0.25\n2,nut,0.10\n");
+        assertThat(receipt.tables()).containsOnlyKeys("customers", "products");
+        deliver("{}", "b.zip", "customers.csv", "3,Cy,Oslo\n4,Di,Bern\n", "visits.csv", "1,7,Graz\n2,8,Linz\n");
+        assertThat(
+                        lake.query(
+                                "select (select count(*) from {customers}), (select count(*) from {visits}), sum(column_3) from {products}"))
+                .containsExactly("4|2|0.35");
+    }
+
+    @Test
     void laterArchivesFillTheSameTables() throws IOException {
         deliver("{}", "jan.zip", FIRST);
         Receipt moved = deliver(

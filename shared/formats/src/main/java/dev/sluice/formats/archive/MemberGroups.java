@@ -68,8 +68,12 @@ final class MemberGroups {
         if (earlier != null && earlier.shape.names().equals(shape.names())) {
             group = earlier;
         } else if (group == null) {
-            group = earlier != null && mostlyShared(earlier.shape.names(), shape.names()) ? earlier : newGroup(shape);
-            byShape.put(shape, group);
+            group = earlier != null && mostlyShared(earlier.shape.names(), shape.names())
+                    ? earlier
+                    : namesakeOrNewGroup(path, shape);
+            if (group.shape == shape || shape.types().isEmpty()) {
+                byShape.put(shape, group);
+            }
         }
         bySeries.put(series, group);
         group.addresses.add(member.address());
@@ -81,7 +85,7 @@ final class MemberGroups {
     private void addSheet(Member member, Flat shape) {
         String name = Member.fileName(member.path());
         MemberGroup group = bySheet.get(name.toLowerCase(Locale.ROOT));
-        if (group == null || !(group.shape.isLike(shape) || mostlyShared(group.shape.names(), shape.names()))) {
+        if (group == null || !(group.shape.isNearlyLike(shape) || mostlyShared(group.shape.names(), shape.names()))) {
             MemberGroup files = groupOf(shape);
             group = files != null && files.sheet == null ? files : newGroup(shape);
         }
@@ -98,6 +102,19 @@ final class MemberGroups {
                 .findFirst()
                 .map(byShape::get)
                 .orElse(null);
+    }
+
+    /** Types that are only nearly alike need the support of a name, as parts_north and parts_south have. */
+    private MemberGroup namesakeOrNewGroup(String path, Flat shape) {
+        return groups.stream()
+                .filter(group -> group.shape.isNearlyLike(shape)
+                        && firstWord(group.paths.first()).equalsIgnoreCase(firstWord(path)))
+                .findFirst()
+                .orElseGet(() -> newGroup(shape));
+    }
+
+    private static String firstWord(String path) {
+        return Member.fileName(path).split("(?<=\\p{L})\\P{L}", 2)[0];
     }
 
     private MemberGroup newGroup(Flat shape) {

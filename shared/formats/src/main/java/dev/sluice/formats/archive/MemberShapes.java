@@ -55,13 +55,21 @@ final class MemberShapes {
             return new Flat(names, named ? List.of() : types);
         }
 
-        /** A few types may differ, since a column that is empty or has a stray word in one file is text there. */
+        /** Whether it has the same columns: by their names or, without a header, by which are numbers, dates or neither. */
         boolean isLike(Flat other) {
-            long unlike = IntStream.range(0, Math.min(types.size(), other.types.size()))
+            return names.equals(other.names) && unlikeTypes(other) == 0;
+        }
+
+        /** The same but for a few types, since a column that is empty or has a stray word in one file is text there. */
+        boolean isNearlyLike(Flat other) {
+            return names.equals(other.names) && unlikeTypes(other) <= Math.max(1, types.size() / 4);
+        }
+
+        private long unlikeTypes(Flat other) {
+            return IntStream.range(0, Math.min(types.size(), other.types.size()))
                     .filter(i -> types.get(i).isNumber() != other.types.get(i).isNumber()
                             || types.get(i).hasDate() != other.types.get(i).hasDate())
                     .count();
-            return names.equals(other.names) && unlike <= Math.max(1, types.size() / 4);
         }
     }
 
