@@ -83,6 +83,18 @@ class OpenQuestionsTest extends CopybookTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"all, 0000000700000009, 7|9", "comp, 0000000709000000, 7|\\x09\\x00\\x00\\x00"})
+    void inEbcdicTheUserNamesTheByteOrderOfComp5(String fields, String hex, String row) throws IOException {
+        byte[] data = ebcdic("<" + hex + ">");
+        assertThat(importing(COUNTS).exits(0).out()).contains("--big-endian " + fields);
+        run(data).exits(2);
+
+        importing(COUNTS, "--big-endian", fields).exits(0);
+        run(data).exits(0);
+        assertThat(rows("R")).containsExactly(row);
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "US-ASCII, 0000000700000009, 7|9",
         "US-ASCII, 0700000009000000, \\x07\\x00\\x00\\x00|\\x09\\x00\\x00\\x00",

@@ -77,7 +77,8 @@ record FieldTypes(
                 settings.put("retainNulls", false);
             }
         }
-        if (isBigEndian(field) == null) {
+        // The form of floats is asked first, since IBM's settles their byte order.
+        if (isBigEndian(field) == null && !(field.usage.isFloating() && floats == null)) {
             settings.put("storage", Question.BYTE_ORDER.placeholder);
         }
         return settings;

@@ -9,7 +9,7 @@ enum Question {
                     + " --floats ibm or --floats ieee, or replace each %s with ibm-float or ieee-float"),
     BYTE_ORDER(
             "CHOOSE_A_BYTE_ORDER",
-            "outside EBCDIC, binary fields may have either byte order (%s). Import again with --big-endian all,"
+            "binary fields may have either byte order (%s). Import again with --big-endian all, as on z/OS,"
                     + " --big-endian comp if only COMP and COMP-4 are, as with Micro Focus or GnuCOBOL on x86,"
                     + " or --big-endian none"),
     PADDING(

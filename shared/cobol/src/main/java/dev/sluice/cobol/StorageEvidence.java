@@ -106,7 +106,7 @@ final class StorageEvidence {
                 : precision.getPrecision();
     }
 
-    /** What the user has said, or else what the values prove. EBCDIC data is big-endian unless they disprove it. */
+    /** What the user has said, or else what the values prove. In EBCDIC, COMP is big-endian, and so are floats whose form is proved, since that is judged in this order. */
     FieldTypes fieldTypes(CopybookOptions given, boolean ebcdic) {
         FloatForm floats = given.floats() != null
                 ? given.floats()
@@ -115,7 +115,8 @@ final class StorageEvidence {
             return new FieldTypes(
                     floats, given.bigEndian() != BigEndianFields.NONE, given.bigEndian() == BigEndianFields.ALL);
         }
-        Boolean machine = isBigEndian(bigEndianMachine, ebcdic || given.floats() == FloatForm.IBM);
+        Boolean machine = isBigEndian(
+                bigEndianMachine, given.floats() == FloatForm.IBM || ebcdic && (ibm.areFor() || ibm.areAgainst()));
         return new FieldTypes(
                 floats, ebcdic ? Boolean.TRUE : isBigEndian(bigEndianComp, Boolean.TRUE.equals(machine)), machine);
     }
