@@ -19,12 +19,11 @@ final class MarkupCache {
     private static final int ENTRY_BYTES = 400;
 
     /**
-     * Learning a tag costs about as much as parsing 5 KB. So after the first few, one is learned only for each so many
-     * bytes of the document, which limits what a document loses if its tags never recur.
+     * Learning a tag costs about as much as parsing 5 KB. So beyond those that it is told to {@link #allow}, one is
+     * learned only for each so many bytes of the document, which limits what a document loses if its tags never recur.
      */
     private static final int BYTES_PER_TAG = 8 << 10;
 
-    private static final int FIRST_TAGS = 128;
     private static final int LONGEST_INDENT = 1 << 10;
 
     /** Starts a parser on some open tags and then some bytes. */
@@ -40,7 +39,7 @@ final class MarkupCache {
     private final Map<String, KnownElement> roots = new HashMap<>();
     private long size;
     private int ids;
-    private long allowance = (long) FIRST_TAGS * BYTES_PER_TAG;
+    private long allowance;
 
     MarkupCache(Parsers parsers, boolean namespaceAware) {
         this.parsers = parsers;
@@ -52,9 +51,9 @@ final class MarkupCache {
         allowance += bytes;
     }
 
-    /** Whether it has learned more tags than the bytes that it has read can pay for. */
-    boolean isInDebt() {
-        return allowance < 0;
+    /** Whether it may learn another tag. A new cache may not. */
+    boolean hasAllowance() {
+        return allowance > 0;
     }
 
     /** Lets it learn tags that are known to recur, with room for a long context and for tags that come later. */
@@ -141,7 +140,7 @@ final class MarkupCache {
     }
 
     private @Nullable KnownTag parse(@Nullable KnownElement parent, byte[] tag) throws IOException {
-        if (isInDebt() || isFull()) {
+        if (!hasAllowance() || isFull()) {
             return null;
         }
         String context = parent == null ? "" : String.join("", parent.openTags());

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The fast path of {@link XmlReader}. It compares a document's bytes with the markup that Woodstox has seen in the same
- * state, gives the same events again, and slices the values in between. It reports no faults: at anything else, such as an * error or the end of the root, it stops, and Woodstox goes on from there.
+ * state, gives the same events again, and slices the values in between. It reports no faults: at anything else, such as an
+ * error or the end of the root, it stops, and Woodstox goes on from there.
  */
 final class MarkupReplay {
     /** No longer tag or text is replayed. */

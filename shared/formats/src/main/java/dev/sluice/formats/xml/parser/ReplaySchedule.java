@@ -20,12 +20,12 @@ final class ReplaySchedule {
     }
 
     /**
-     * Whether a replay should start at the parser's start tag. A cache that is in debt learns no more until a census has found
-     * that the document's tags recur.
+     * Whether a replay should start at the parser's start tag. A cache gets its allowance only once a census has found that
+     * the document's tags recur.
      */
     boolean starts(MarkupCache cache, StreamParser tag, long chars) {
         from = chars;
-        if (!cache.isInDebt()) {
+        if (cache.hasAllowance()) {
             return true;
         }
         TagCensus counting = census == null ? new TagCensus(chars) : census;

@@ -44,6 +44,7 @@ public final class XmlDocument {
 
     private String prolog = "";
     private boolean replays = true;
+    private int tagsWithoutCensus;
     private TextEntities entities = new TextEntities(null);
 
     private XmlDocument(Decoding decoding, Feed feed, DocumentSpec spec, boolean mayQuote, DetailLog log)
@@ -172,7 +173,9 @@ public final class XmlDocument {
         }
         MarkupCache.Parsers ofTags = (openTags, text) ->
                 parsers.open(new DocumentChars(Bytes.of(text), 0, prolog + openTags, cleansing), dtd, false, first, 0);
-        return new MarkupReplay(bytes, new MarkupCache(ofTags, parsers.namespaceAware()), entities, first.xml11());
+        MarkupCache cache = new MarkupCache(ofTags, parsers.namespaceAware());
+        cache.allow(tagsWithoutCensus);
+        return new MarkupReplay(bytes, cache, entities, first.xml11());
     }
 
     void giveBack(MarkupReplay replay) {
@@ -181,9 +184,13 @@ public final class XmlDocument {
         }
     }
 
-    /** For tests: replay starts again after at most this many characters, or never if the number is negative. */
+    /**
+     * For tests: the first replay needs no census, and replay starts again after at most this many characters, or never if
+     * the number is negative.
+     */
     void limitWait(long chars) {
         replays &= chars >= 0;
+        tagsWithoutCensus = 32;
         backoff.limit(chars);
     }
 
