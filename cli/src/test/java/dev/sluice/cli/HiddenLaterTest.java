@@ -2,6 +2,8 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.core.tree.JsonYaml;
+import dev.sluice.core.tree.Node;
 import dev.sluice.tests.support.CommandRun;
 import dev.sluice.tests.support.LakeSearch;
 import java.io.IOException;
@@ -12,7 +14,10 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -64,6 +69,31 @@ class HiddenLaterTest {
         assertThat(lake.rows("select id from f order by id")).containsExactly("1", "2", "3");
         lake.command("status").exits(0);
         assertThat(lake.command("replay").exits(0).err()).doesNotContain("expired");
+    }
+
+    @Test
+    void statusAsksForAReplayOfTheRejectsOfFormatOne() throws IOException {
+        RepairLake lake = RepairLake.of(folder, FEED.formatted("drop: true"));
+        String rows = "id,ssn\n1,SECRET\n2,SECRET\n3,SECRET\nx,SECRET\n";
+        lake.deliver("a.csv", rows).exits(3);
+        lake.deliver("b.csv", "id,ssn\n4,SECRET\n").exits(0);
+        try (Stream<Path> receipts = Files.list(lake.lake().out().resolve("receipts/f"))) {
+            for (Path receipt : receipts.toList()) {
+                Map<String, Node> fields = new LinkedHashMap<>(
+                        ((Node.Fields) JsonYaml.parseJson("receipt", Files.readAllBytes(receipt))).values());
+                fields.remove("provenance");
+                Files.writeString(
+                        receipt, JsonYaml.prettyJson(fields).replaceFirst("(\"formatVersion\" ?: ?)\\d+", "$11"));
+            }
+        }
+
+        assertThat(lake.command("status").exits(3).out())
+                .contains("1 source still have values that the feed now masks or drops: a.csv");
+        lake.delete("a.csv");
+        assertThat(lake.command("replay").exits(1).err()).contains("may be anywhere in its rejects");
+        lake.deliver("a.csv", rows).exits(3);
+        lake.command("replay").exits(3);
+        assertThat(lake.command("status").exits(3).out()).doesNotContain("still have values");
     }
 
     @Test

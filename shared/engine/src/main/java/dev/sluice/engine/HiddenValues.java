@@ -55,6 +55,10 @@ final class HiddenValues {
         Map<String, List<FeedSummaries.Entry>> outdated = summaries.all().stream()
                 .filter(entry -> entry.summary().hasReceipt() && entry.summary().kind() == RunKind.EXTRACT)
                 .collect(Collectors.groupingBy(entry -> entry.summary().fingerprint()));
+        List<FeedSummaries.Entry> current = outdated.entrySet().stream()
+                .filter(results -> isCurrent(results.getKey()))
+                .flatMap(results -> results.getValue().stream())
+                .toList();
         outdated.keySet().removeIf(this::isCurrent);
         Queue<FeedSummaries.Entry> found = new ConcurrentLinkedQueue<>();
         ParallelCalls.each(lake, outdated.values(), results -> {
@@ -62,10 +66,28 @@ final class HiddenValues {
                 found.addAll(results);
             }
         });
+        found.addAll(withRawTextOfFormatOne(current));
         return found.stream()
                 .map(entry -> entry.record().keys())
                 .sorted(Comparator.comparing(Keyspace::source))
                 .toList();
+    }
+
+    /** Only a source with rejects or drift can have raw text, so the receipts of the others are not read. */
+    private Queue<FeedSummaries.Entry> withRawTextOfFormatOne(List<FeedSummaries.Entry> results) throws IOException {
+        List<FeedSummaries.Entry> partial = results.stream()
+                .filter(entry -> !entry.summary().rejects().isEmpty()
+                        || !entry.summary().drift().isEmpty())
+                .toList();
+        FeedRecords records = new FeedRecords(lake, feed.name());
+        Queue<FeedSummaries.Entry> found = new ConcurrentLinkedQueue<>();
+        ParallelCalls.each(
+                lake,
+                partial,
+                entry -> records.receipt(entry.record().keys())
+                        .filter(receipt -> Provenances.keptDroppedText(receipt, feed.spec()))
+                        .ifPresent(receipt -> found.add(entry)));
+        return found;
     }
 
     private boolean haveHiddenValues(List<FeedSummaries.Entry> results) throws IOException {

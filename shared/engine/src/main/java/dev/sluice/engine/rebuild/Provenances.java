@@ -101,6 +101,14 @@ public final class Provenances {
         return masksMore(provenance, feed) || dropsMore(provenance, feed);
     }
 
+    /** Whether a result is of format 1, which kept dropped values in its rejects and rescued values, under the same fingerprint. */
+    public static boolean keptDroppedText(Receipt receipt, FeedSpec feed) {
+        return receipt.provenance() == null
+                && feed.hidesValues()
+                && (receipt.rescued() > 0
+                        || receipt.tables().values().stream().anyMatch(table -> table.rejected() > 0));
+    }
+
     private static Map<String, String> renamed(CompiledFeed feed) {
         FeedSpec spec = feed.feed().spec();
         Map<String, String> renamed = new TreeMap<>();

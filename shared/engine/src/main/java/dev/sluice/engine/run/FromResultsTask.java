@@ -123,6 +123,9 @@ final class FromResultsTask implements PublishTask {
         ordered = transaction.receipt().orElse(earlier);
         boolean covered = resolved.covers(earlier);
         if (!added.isEmpty()
+                || sourceIsGone
+                        && Provenances.keptDroppedText(
+                                earlier, resolved.feed().feed().spec())
                 || !covered && !earlier.isSuperseded() && Provenances.needsRebuilding(earlier, resolved.feed())) {
             return Optional.empty();
         }

@@ -6,6 +6,7 @@ import dev.sluice.core.store.VersionedJson;
 import dev.sluice.engine.feeds.FeedLookup;
 import dev.sluice.engine.hold.HoldCheck;
 import dev.sluice.engine.publish.SourceTransaction;
+import dev.sluice.engine.rebuild.Provenances;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.resolve.FeedResolver;
 import java.io.IOException;
@@ -57,15 +58,14 @@ final class RebuildTask extends WholeFileTask {
             return false;
         }
         FeedSpec feed = resolved.feed().feed().spec();
-        boolean keptText =
-                receipt.rescued() > 0 || receipt.tables().values().stream().anyMatch(table -> table.rejected() > 0);
         boolean hasAliases = feed.xml() != null
                 && feed.tables().values().stream()
                         .flatMap(table -> table.columns().stream())
                         .anyMatch(column -> column.sourceNames().size() > 1);
-        boolean suspect =
-                (feed.hidesValues() && keptText) || hasAliases || (feed.entries() != null && receipt.ignored() > 0);
-        return suspect
-                && VersionedJson.isFormatOne(extractor.lake(), routed.keys().commit());
+        boolean suspect = hasAliases || (feed.entries() != null && receipt.ignored() > 0);
+        return Provenances.keptDroppedText(receipt, feed)
+                || suspect
+                        && VersionedJson.isFormatOne(
+                                extractor.lake(), routed.keys().commit());
     }
 }

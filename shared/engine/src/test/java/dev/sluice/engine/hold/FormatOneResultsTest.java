@@ -71,6 +71,7 @@ class FormatOneResultsTest {
                 Map<String, Node> fields =
                         new LinkedHashMap<>(((Node.Fields) JsonYaml.parseJson(key, text.getBytes(UTF_8))).values());
                 fields.remove("content");
+                fields.remove("provenance");
                 site.lake.put(key, JsonYaml.prettyJson(fields).getBytes(UTF_8), Store.ANY);
             }
         }
