@@ -49,13 +49,6 @@ record OddRow(CellRow row, Kind kind, int column, SumLabel word) {
         return kind + (word == SumLabel.NONE ? "" : label().toLowerCase(Locale.ROOT));
     }
 
-    /** The same for labels of several words, of which only the telling one counts: "All Saints" is like "All Souls Ltd". */
-    String widerSort() {
-        String small = label().toLowerCase(Locale.ROOT);
-        String first = small.substring(0, small.indexOf(' ') + 1);
-        return first.isEmpty() ? sort() : kind + (SumLabel.of(first).isSum() ? first : " " + word);
-    }
-
     Verdict reject(String rule, String text, String problem) {
         String advice = "; write 'delimited: {skipFooter: 0}' in a feed to read such rows as data";
         return Verdict.reject(row.source, rule, text + ", rejected", problem + advice);

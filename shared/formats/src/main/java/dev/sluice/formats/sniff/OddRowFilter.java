@@ -1,7 +1,5 @@
 package dev.sluice.formats.sniff;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.core.convert.Slices;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.formats.flat.FlatRow;
@@ -9,7 +7,6 @@ import dev.sluice.formats.flat.RowFilter;
 import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,6 +28,7 @@ final class OddRowFilter implements RowFilter {
     private final OddRowFinder finder;
     private final OrdinaryRows table;
     private final OddRowJudge judge;
+    private final FrequentLabels frequent;
     /** Whether the rows are read to infer their types, for which any row that may be data counts. */
     private final boolean inferring;
     /** Whether blank lines are so common that they set off no table. */
@@ -47,46 +45,24 @@ final class OddRowFilter implements RowFilter {
      * @param blank an empty cell
      * @param word a cell that starts with a letter, or as a note or a drawn line does
      * @param label the label of a sum or a statistic
-     * @param values how the first rows' cells start, in a column where many of them look like a label
      * @param type the type of a control record
      */
-    private record Watch(int column, boolean blank, boolean word, boolean label, Set<ByteBuffer> values, boolean type) {
-        boolean isMet(byte[] data, int from, int to) {
-            if (from < 0 || from == to) {
-                return blank;
-            }
-            int first = data[from] & 0xFF;
-            boolean labelled = label && SumLabel.mayBeIn(data, from, to);
-            return (word && (first > '9' || first == '#' || first == '*' || data[from + 1] == '-') && to - from > 2)
-                    || (labelled && !values.contains(firstTwoWords(data, from, to)))
-                    || (type && ControlRecords.mayBeType(data, from, to));
-        }
-    }
-
-    private static ByteBuffer firstTwoWords(byte[] data, int from, int to) {
-        int end = from;
-        for (int spaces = 0; end < to && (data[end] != ' ' || ++spaces < 2); ) {
-            end++;
-        }
-        return ByteBuffer.wrap(data, from, end - from);
-    }
-
-    private Set<ByteBuffer> startsOfCells(int column) {
-        Set<ByteBuffer> starts = new HashSet<>();
-        for (CellRow row : draft.body()) {
-            byte[] cell = row.cell(column).getBytes(UTF_8);
-            starts.add(firstTwoWords(cell, 0, cell.length));
-        }
-        return starts;
-    }
+    private record Watch(int column, boolean blank, boolean word, boolean label, boolean type) {}
 
     private OddRowFilter(
-            LayoutDraft draft, OddRowFinder finder, boolean inferring, List<Verdict> head, boolean headings) {
+            LayoutDraft draft,
+            OddRowFinder finder,
+            boolean inferring,
+            List<Verdict> head,
+            FrequentLabels frequent,
+            boolean headings) {
+        this.frequent = frequent;
+        frequent.extrapolate(HABIT);
         this.draft = draft;
         this.finder = finder;
         this.inferring = inferring;
         table = finder.table;
-        judge = new OddRowJudge(draft, finder, headings);
+        judge = new OddRowJudge(draft, finder, frequent, headings);
         hasGaps = 4 * draft.rows.from(draft.data).count(row -> row.filled == 0) > draft.rows.size();
         Set<Integer> summed = new HashSet<>();
         for (Verdict verdict : head) {
@@ -113,11 +89,9 @@ final class OddRowFilter implements RowFilter {
             blank |= isSeldom(table, i, String::isEmpty) && (full++ < 2 || word);
             boolean named = (table.kind(i) == CellKind.TEXT && i < lastNumber && texts++ < 3) || i <= table.key;
             boolean label = named || summed.contains(i);
-            boolean crowded = named && !isSeldom(draft.body(40), i, cell -> SumLabel.of(cell) != SumLabel.NONE);
-            Set<ByteBuffer> known = crowded && !summed.contains(i) ? startsOfCells(i) : Set.of();
             boolean type = i == 0 && finder.hasControlRecords;
             if (blank || word || label || type) {
-                all.add(new Watch(i, blank, word, label, known, type));
+                all.add(new Watch(i, blank, word, label, type));
             }
         }
         return all.toArray(new Watch[0]);
@@ -139,40 +113,67 @@ final class OddRowFilter implements RowFilter {
         Rows rows = draft.rows.from(draft.data).where(row -> row.filled > 0 && !draft.isDecided(row));
         CellRow last = draft.rows.get(draft.rows.size() - 1);
         long tail = whole ? last.source.next() - END_BYTES : Long.MAX_VALUE;
-        OddRowJudge trial = new OddRowJudge(draft, finder, false);
+        FrequentLabels frequent = new FrequentLabels(finder.table, rows);
+        OddRowJudge trial = new OddRowJudge(draft, finder, frequent, false);
         List<Verdict> head = trial.judgeAll(rows, tail);
-        // The first group's heading stands above any sum.
-        head = trial.hasHeadings ? new OddRowJudge(draft, finder, true).judgeAll(rows, tail) : head;
+        if (trial.hasHeadings) {
+            // The first group's heading stands above any sum.
+            head = new OddRowJudge(draft, finder, new FrequentLabels(finder.table, rows), true).judgeAll(rows, tail);
+        }
+        Set<FlatRow> others = new HashSet<>();
         for (Verdict verdict : head) {
-            boolean data = verdict.action() == Verdict.Action.WRITE;
-            if (!data && (whole || inferring)) {
-                draft.decide(verdict);
-            } else if (data && !verdict.rule().isEmpty()) {
+            if (verdict.action() != Verdict.Action.WRITE) {
+                others.add(verdict.row());
+                if (whole || inferring) {
+                    draft.decide(verdict);
+                }
+            } else if (!verdict.rule().isEmpty()) {
                 draft.report(new CellRow(verdict.row()), verdict.rule(), verdict.text());
             }
         }
-        if (rows.size() > 3) {
-            new SumRule(draft, finder.table).judgeFirst(rows.get(0), rows.from(1));
+        Rows below = others.isEmpty() ? rows.from(1) : rows.from(1).where(row -> !others.contains(row.source));
+        if (below.size() > 2) {
+            new SumRule(draft, finder.table, frequent).judgeFirst(rows.get(0), below);
         }
-        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, head, trial.hasHeadings);
+        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, head, frequent, trial.hasHeadings);
     }
 
     @Override
     public boolean mayHold(byte[] data, Slices slices, int row) {
         for (Watch watch : watches) {
-            int cell = slices.cell(row, watch.column);
-            if (watch.isMet(data, slices.bounds[cell], slices.bounds[cell + 1])) {
+            if (isMet(watch, data, slices, row)) {
                 return true;
             }
         }
         return false;
     }
 
+    private boolean isMet(Watch watch, byte[] data, Slices slices, int row) {
+        int cell = slices.cell(row, watch.column);
+        int from = slices.bounds[cell];
+        int to = slices.bounds[cell + 1];
+        if (from < 0 || from == to) {
+            return watch.blank;
+        }
+        int first = data[from] & 0xFF;
+        return (watch.word && (first > '9' || first == '#' || first == '*' || data[from + 1] == '-') && to - from > 2)
+                || (watch.label
+                        && SumLabel.hashOfLabel(data, from, to) != 0
+                        && !frequent.has(watch.column, data, from, to, excess(watch.column, slices, row)))
+                || (watch.type && ControlRecords.mayBeType(data, from, to));
+    }
+
+    private int excess(int label, Slices slices, int row) {
+        return frequent.excess(label, column -> {
+            int cell = slices.cell(row, column);
+            return slices.bounds[cell] < 0 ? 0 : slices.bounds[cell + 1] - slices.bounds[cell];
+        });
+    }
+
     @Override
     public boolean holds(FlatRow source) {
         OddRow odd = finder.odd(new CellRow(source), false);
-        // Each held row ends a piece, as names like "All Saints" would do throughout.
-        if (odd == null || judge.sums.isValue(odd) || habits.getOrDefault(odd.sort(), 0) >= HABIT) {
+        if (odd == null || frequent.has(odd) || habits.getOrDefault(odd.sort(), 0) >= HABIT) {
             return false;
         }
 

@@ -16,7 +16,7 @@ final class OddRowJudge {
     private static final String FOREIGN = "the row could be units, a summary or the header of another table";
     private static final String NOTE = "the row could be a note or heading, or a row that lacks values";
 
-    final SumRule sums;
+    private final SumRule sums;
 
     private final OddRowFinder finder;
     /** Rows that are a footer unless data follows them. */
@@ -29,10 +29,10 @@ final class OddRowJudge {
     /** Whether lone cells are headings, since one has stood between a sum and more data. */
     boolean hasHeadings;
 
-    OddRowJudge(LayoutDraft draft, OddRowFinder finder, boolean hasHeadings) {
+    OddRowJudge(LayoutDraft draft, OddRowFinder finder, FrequentLabels frequent, boolean hasHeadings) {
         this.finder = finder;
         this.hasHeadings = hasHeadings;
-        sums = new SumRule(draft, finder.table);
+        sums = new SumRule(draft, finder.table, frequent);
     }
 
     /** Judges the rows of a file's head by their text. Those from {@code tail} on are near the end of the file. */

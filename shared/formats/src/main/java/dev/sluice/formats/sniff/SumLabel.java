@@ -110,15 +110,19 @@ enum SumLabel {
         return -1;
     }
 
-    /** A quick test on a field's bytes, which is true at least where it is a label other than a mere {@link #BALANCE}. */
-    static boolean mayBeIn(byte[] data, int from, int to) {
+    /**
+     * A quick test on a field's bytes. At least where it is a label other than a mere {@link #BALANCE}, this is not 0, but a hash
+     * of the telling word at either end.
+     */
+    static int hashOfLabel(byte[] data, int from, int to) {
         boolean digits = (char) (data[from] - '0') < 10 && (char) (data[to - 1] - '0') < 10;
         if (digits || to - from < 3) {
-            return false;
+            return 0;
         }
         int start = hash(data, from, to);
         int end = hash(data, Math.max(from, to - Integer.BYTES), to);
-        return ENDS.get(start) || ENDS.get(start + to - from) || ENDS.get(end) || data[to - 1] == ':';
+        return (ENDS.get(start) || ENDS.get(start + to - from) ? start : 0)
+                - (ENDS.get(end) || data[to - 1] == ':' ? 31 * end : 0);
     }
 
     /** Hashes four bytes, or three and a space, without regard to the case of ASCII letters. */

@@ -8,33 +8,35 @@ import dev.sluice.formats.sniff.RunningTotals.Check;
 import dev.sluice.formats.sniff.RunningTotals.Match;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rules sum, doubtful-sum and category: whether a row adds up those above it, which it is given in order. */
 final class SumRule {
-    /** After so many labels have turned out to be values, the likes of them are no longer judged. */
-    private static final int MOST_VALUES = 200;
     /** No row of data is as large as so many together. */
     private static final int MANY_ROWS = 100;
+
+    private static final int MOST_VALUES = 200;
 
     private static final String CATEGORY = "a total that recurs like a category, so all such rows are data";
     static final String STATISTIC = "the row looks like a statistic of the other rows, or their balance";
     private static final String UNPROVEN =
             "the row looks like a sum, but not all of its numbers are sums of the rows above";
 
-    final RunningTotals totals = new RunningTotals();
+    private final RunningTotals totals = new RunningTotals();
+    private final FrequentLabels frequent;
 
     private final LayoutDraft draft;
     private final OrdinaryRows table;
     /** The labels that have turned out to be values of their column. */
-    private final Set<String> values = ConcurrentHashMap.newKeySet();
+    private final Set<String> values = new HashSet<>();
     /** Rows of data, which are added up only if a sum may follow. */
     private final List<CellRow> unread = new ArrayList<>();
     /** Whether a row above was a sum with a label. */
@@ -44,13 +46,13 @@ final class SumRule {
     /** Whether an opening balance was a row's name, as in a statement of cash flow. */
     private boolean flows;
 
-    private volatile int valueRows;
     private long rowsAtLastSum = -1;
     /** Found when a row first needs it, since most files have no such row. */
     private char decimalMark;
 
-    SumRule(LayoutDraft draft, OrdinaryRows table) {
+    SumRule(LayoutDraft draft, OrdinaryRows table, FrequentLabels frequent) {
         this.draft = draft;
+        this.frequent = frequent;
         this.table = table;
     }
 
@@ -92,7 +94,7 @@ final class SumRule {
         Map<Integer, BigDecimal> numbers = amounts(odd);
         Check check = totals.check(numbers);
         boolean statistic = odd.kind() == Kind.STATISTIC;
-        boolean sum = !isValue(odd) && (statistic ? isStatistic(odd, numbers) : isSum(odd, check));
+        boolean sum = !frequent.has(odd) && (statistic ? isStatistic(odd, numbers) : isSum(odd, check));
         if (!sum || ((statistic || odd.kind() == Kind.MARGIN) && isCategory(odd))) {
             return keep(odd, sum);
         }
@@ -101,9 +103,10 @@ final class SumRule {
             return odd.reject("doubtful-sum", "may be a sum", STATISTIC);
         }
         totals.close(check.level());
+        frequent.addSum(odd);
         boolean proven = odd.hasLabel() && check.match() == Match.ALL;
         sums |= odd.hasLabel() && check.isAtLeast(Match.SEVERAL);
-        if (proven && odd.kind() == Kind.LABEL) {
+        if (proven && odd.kind() == Kind.LABEL && !hasBeenValue(odd)) {
             List<String> names = HeaderNames.of(draft.headerCells(), table.width);
             String summed = numbers.keySet().stream().map(names::get).limit(5).collect(Collectors.joining(", "));
             // A row of hidden values may have been taken for the header.
@@ -115,27 +118,45 @@ final class SumRule {
         return odd.reject("doubtful-sum", "may be a sum", problem);
     }
 
-    /** Rejects the first row if it is like a trailer, or lacks values and may add up those below it. */
+    /** Rejects the first row if it is like a trailer, or lacks values and may add up those below it or state their maxima. */
     void judgeFirst(CellRow top, Rows below) {
-        for (CellRow row : table.isSparse(top) ? below : Rows.none()) {
-            totals.add(numbers(row, 0));
-            totals.rows++;
-        }
-        Check check = totals.check(numbers(top, 0));
-        boolean addsUp = check.isAtLeast(Match.SEVERAL) && check.digits() > 2;
         boolean trailer = top.kind(table.key) != table.kind(table.key) && table.isTrailer(top);
-        if (trailer || addsUp || (check.large() && totals.rows > MANY_ROWS)) {
+        if (trailer || (table.isSparse(top) && (mayAddUp(top, below) || mayBeMaxima(top, below)))) {
             draft.decide(new OddRow(top, Kind.GAP, 0, SumLabel.NONE).reject("doubtful-sum", "may be a sum", STATISTIC));
         }
+    }
+
+    private boolean mayAddUp(CellRow top, Rows below) {
+        below.forEach(row -> totals.add(numbers(row, 0)));
+        totals.rows = below.size();
+        Check check = totals.check(numbers(top, 0));
+        return (check.isAtLeast(Match.SEVERAL) && check.digits() > 2) || (check.large() && totals.rows > MANY_ROWS);
+    }
+
+    /** Such a row has only a label, like "Points Possible", lacks an id that all others have, and few numbers exceed its own. */
+    private boolean mayBeMaxima(CellRow top, Rows below) {
+        Map<Integer, BigDecimal> maxima = numbers(top, 0);
+        boolean labelled = top.columns(kind -> kind != CellKind.BLANK && kind != CellKind.NUMBER)
+                .filter(i -> table.kind(i) != CellKind.NUMBER)
+                .mapToObj(top::kind)
+                .toList()
+                .equals(List.of(CellKind.TEXT));
+        boolean anonymous = top.columns(CellKind.BLANK::equals).anyMatch(i -> !below.any(row -> row.isBlank(i)));
+        ToLongFunction<CellRow> exceeding = row -> numbers(row, 0).entrySet().stream()
+                .filter(number ->
+                        number.getValue().compareTo(maxima.getOrDefault(number.getKey(), number.getValue())) > 0)
+                .count();
+        return anonymous && labelled && 10 * below.stream().mapToLong(exceeding).sum() < maxima.size() * below.size();
     }
 
     /** Takes an odd row for data. A category is reported once. */
     private Verdict keep(OddRow odd, boolean category) {
         boolean reported = category && !hasBeenValue(odd);
-        if (odd.word() != SumLabel.NONE && valueRows < MOST_VALUES) {
-            values.add(odd.sort());
-            values.add(odd.widerSort());
-            valueRows++;
+        if (odd.word() != SumLabel.NONE) {
+            frequent.addValue(odd);
+            if (values.size() < MOST_VALUES) {
+                values.add(odd.sort());
+            }
         }
         flows |= odd.word() == SumLabel.BALANCE && odd.column() == table.key;
         add(odd.row());
@@ -161,13 +182,7 @@ final class SumRule {
     }
 
     boolean hasBeenValue(OddRow odd) {
-        return values.contains(odd.sort());
-    }
-
-    /** Whether labels have been values so often that a row with such a label is data, whatever its numbers. Thread-safe. */
-    boolean isValue(OddRow odd) {
-        boolean phrase = odd.kind() == Kind.MARGIN && odd.label().contains(" ");
-        return valueRows >= MOST_VALUES && (phrase || values.contains(odd.widerSort()));
+        return values.contains(odd.sort()) || frequent.hasLabelOf(odd);
     }
 
     /** Zeros and single rows add up by chance, and so do a few small numbers in a row that looks like data. */
@@ -179,7 +194,7 @@ final class SumRule {
         boolean plain =
                 odd.word().isSum() && odd.column() == table.key && odd.label().matches("(?i)(?!all$)\\S+");
         if (hasBeenValue(odd)) {
-            return sure;
+            return sure || (several && frequent.excess(odd) > 0);
         } else if (plain && check.rows() > 1 && (check.large() || table.isNew(odd.row(), table.key))) {
             return true;
         }

@@ -190,6 +190,26 @@ class BelowTheHeadTest {
         assertThat(lake.query("select count(*), sum(sold) from {feed}")).containsExactly("2700|54900");
     }
 
+    @ParameterizedTest
+    @CsvSource({"900, 2, 4096", "900, 2, 1048576", "900, 40, 4096", "60, 2, 4096", "60, 40, 4096"})
+    void subtotalsAreRejectedThoughTheirLabelIsAFrequentName(int rows, int every, int pieceBytes) throws IOException {
+        String group = IntStream.range(0, rows)
+                .mapToObj(i -> i % every == 0 ? "Total,3\n" : "Acme,3\n")
+                .collect(joining());
+        int groups = 18_000 / rows;
+        ConversionHarness lake =
+                new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(pieceBytes));
+        lake.run("{}", "a.csv", "firm,sold\n" + (group + "Total," + 3 * rows + "\n").repeat(groups) + group);
+        assertThat(lake.query("select count(*), max(sold) from {feed}")).containsExactly(18_000 + rows + "|3");
+    }
+
+    @Test
+    void aGradebooksMaximaAreRejectedAboveManyStudents() throws IOException {
+        ConversionHarness lake = new ConversionHarness(folder);
+        lake.run("{}", "a.csv", "student,id,quiz\nPoints Possible,,10\n" + "Ann,4411,9\n".repeat(900));
+        assertThat(lake.query("select _line from {!feed}")).containsExactly("2");
+    }
+
     @Test
     void aSubtotalIsFoundAmongNamesThatEachStartWithAll() throws IOException {
         String group = IntStream.range(0, 900)
