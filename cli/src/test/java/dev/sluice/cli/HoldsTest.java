@@ -157,12 +157,21 @@ class HoldsTest {
     @Test
     void aLookupTableMayComeUnchangedWithEachDelivery() throws IOException {
         String shops = "shop,city,staff\n1,Graz,4\n2,Linz,7\n";
-        run(zip("a.zip", "sales_1.csv", MONDAY, "shops_1.csv", shops)).exits(0);
-        run(zip("b.zip", "sales_2.csv", TUESDAY, "shops_2.csv", shops)).exits(0);
-        run(zip("c.zip", "sales_3.csv", "id,customer\n", "shops_3.csv", shops)).exits(0);
-        Path catchUp =
-                zip("d.zip", "sales_2.csv", TUESDAY, "sales_4.csv", "id,customer\n7,Gil\n", "shops_4.csv", shops);
-        assertThat(run(catchUp).exits(1).err()).contains("its member sales_2.csv");
+        run(zip("a.zip", "sales_20260301.csv", MONDAY, "shops_20260301.csv", shops))
+                .exits(0);
+        run(zip("b.zip", "sales_20260302.csv", TUESDAY, "shops_20260302.csv", shops))
+                .exits(0);
+        run(zip("c.zip", "sales_20260303.csv", "id,customer\n", "shops_20260303.csv", shops))
+                .exits(0);
+        Path catchUp = zip(
+                "d.zip",
+                "sales_20260302.csv",
+                TUESDAY,
+                "sales_20260304.csv",
+                "id,customer\n7,Gil\n",
+                "shops_20260304.csv",
+                shops);
+        assertThat(run(catchUp).exits(1).err()).contains("its member sales_20260302.csv");
         assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6");
     }
 
