@@ -11,6 +11,9 @@ final class Backoff {
      */
     private static final int LEAST_WAIT = 1 << 15;
 
+    /** Sixteen times what a census reads before it gives up. */
+    private static final int WAIT_AFTER_CENSUS = 1 << 23;
+
     private static final int LONGEST_WAIT = 1 << 25;
 
     private long longestWait = LONGEST_WAIT;
@@ -30,7 +33,16 @@ final class Backoff {
 
     /** Says that a replay stopped at a byte offset, after so many characters. Returns how many Woodstox should now read. */
     synchronized long stopped(long offset, long replayed) {
-        wait = replayed >= LEAST_WAIT ? 0 : Math.min(LONGEST_WAIT, Math.max(LEAST_WAIT, 4 * wait));
+        return waitFrom(offset, replayed >= LEAST_WAIT ? 0 : Math.max(LEAST_WAIT, 4 * wait));
+    }
+
+    /** The same for a {@link TagCensus} whose tags kept changing. */
+    synchronized long censusFailed(long offset) {
+        return waitFrom(offset, Math.max(WAIT_AFTER_CENSUS, 4 * wait));
+    }
+
+    private long waitFrom(long offset, long chars) {
+        wait = Math.min(LONGEST_WAIT, chars);
         until = offset + wait;
         return Math.min(wait, longestWait);
     }

@@ -16,7 +16,7 @@ final class ReplaySchedule {
     }
 
     boolean isDue(long chars) {
-        return chars >= from;
+        return chars >= from || census != null;
     }
 
     /**
@@ -24,6 +24,12 @@ final class ReplaySchedule {
      * the document's tags recur.
      */
     boolean starts(MarkupCache cache, StreamParser tag, long chars) {
+        if (!tag.isTagInFile()) {
+            if (census != null) {
+                census.countTagOfEntity();
+            }
+            return false;
+        }
         from = chars;
         if (cache.hasAllowance()) {
             return true;
@@ -34,7 +40,7 @@ final class ReplaySchedule {
         if (finding == TagCensus.Finding.TAGS_RECUR) {
             cache.allow(counting.differentTags());
         } else if (finding == TagCensus.Finding.TAGS_KEEP_CHANGING) {
-            stopped(tag.input.offset(), chars);
+            from += backoff.censusFailed(tag.input.offset());
         }
         return finding == TagCensus.Finding.TAGS_RECUR;
     }

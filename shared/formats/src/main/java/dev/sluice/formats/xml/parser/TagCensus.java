@@ -27,7 +27,7 @@ final class TagCensus {
 
     private long windowEnd;
     private int windows;
-    private int seenBefore;
+    private int newInWindow;
 
     /** Starts at a character offset. */
     TagCensus(long offset) {
@@ -38,15 +38,20 @@ final class TagCensus {
     Finding count(XmlCursor tag, long offset) {
         int depth = tag.depth();
         paths[depth] = hash(tag, paths[depth - 1]);
-        seen.add(paths[depth]);
+        newInWindow += seen.add(paths[depth]) ? 1 : 0;
         if (offset < windowEnd) {
             return Finding.NONE_YET;
-        } else if (seen.size() - seenBefore <= MOST_NEW) {
+        } else if (newInWindow <= MOST_NEW) {
             return Finding.TAGS_RECUR;
         }
-        seenBefore = seen.size();
+        newInWindow = 0;
         windowEnd = offset + WINDOW;
         return ++windows < MOST_WINDOWS ? Finding.NONE_YET : Finding.TAGS_KEEP_CHANGING;
+    }
+
+    /** A tag that an entity holds is never replayed, so it counts as new each time. */
+    void countTagOfEntity() {
+        newInWindow++;
     }
 
     int differentTags() {

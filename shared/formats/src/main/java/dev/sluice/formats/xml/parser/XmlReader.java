@@ -147,7 +147,7 @@ public final class XmlReader implements TagNames, Closeable {
 
     /** The parser that follows a replay starts with the whole allowance for entities, so hardly any may be spent. */
     private boolean canReplay() {
-        return copy == null && depth() > 1 && stream.isTagInFile() && stream.entities.isNearlyFull();
+        return copy == null && depth() > 1 && stream.entities.isNearlyFull();
     }
 
     /** Has the replay read the start tag that the stream parser is on. If it cannot or should not, that parser goes on. */

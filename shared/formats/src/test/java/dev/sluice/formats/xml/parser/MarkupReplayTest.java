@@ -30,6 +30,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A differential test: with the replay and without it, a reader gives the same events, positions and faults. */
 class MarkupReplayTest {
+    /** In place of a wait: the replay starts when it would for a user. */
+    private static final long AS_USUAL = Long.MAX_VALUE;
+
     private static final int ROUNDS = Integer.getInteger("rounds", 100);
 
     private static final List<String> VALUES = List.of(
@@ -143,14 +146,14 @@ class MarkupReplayTest {
 
     @Test
     void nearlyAllOfARegularDocumentIsReplayed() throws IOException {
-        String rows = IntStream.range(0, 20_000)
+        String rows = IntStream.range(0, 60_000)
                 .mapToObj(row ->
                         "\n  <r id='" + row + (row % 3 == 0 ? "' b='x" : "") + "'><n>é &amp; " + row + "</n></r>")
                 .collect(Collectors.joining());
         Source source = source(("<!DOCTYPE d SYSTEM 'd.dtd' [<!ELEMENT d (r*)><!ENTITY e 'x'>]><d>&e;" + rows + "</d>")
                 .getBytes(UTF_8));
 
-        events(source, new ConversionHarness(folder).feed("entries: {}"), Long.MAX_VALUE, false);
+        events(source, new ConversionHarness(folder).feed("entries: {}"), AS_USUAL, false);
 
         assertThat(replayed).isGreaterThan(10 * parsed);
     }
@@ -164,7 +167,7 @@ class MarkupReplayTest {
             })
     void irregularMarkupIsReplayedToo(String record) throws IOException {
         SplittableRandom random = new SplittableRandom(1);
-        String rows = IntStream.range(0, 30_000)
+        String rows = IntStream.range(0, 90_000)
                 .mapToObj(row -> record.formatted(" ".repeat(random.nextInt(20))))
                 .collect(Collectors.joining());
         String prolog =
@@ -172,7 +175,7 @@ class MarkupReplayTest {
         events(
                 source((prolog + "<d>" + rows + "</d>").getBytes(UTF_8)),
                 new ConversionHarness(folder).feed("entries: {}"),
-                Long.MAX_VALUE,
+                AS_USUAL,
                 false);
 
         assertThat(replayed).isGreaterThan(10 * parsed);
@@ -190,18 +193,19 @@ class MarkupReplayTest {
                 .contains("entities expand");
     }
 
-    @Test
-    void aDocumentWhoseTagsNeverRecurIsLeftToTheParser() throws IOException {
-        String rows =
-                IntStream.range(0, 50_000).mapToObj(row -> "<r" + row + "/>").collect(Collectors.joining());
+    @ParameterizedTest
+    @ValueSource(strings = {"<r%d/>", "<r xmlns:p%d='urn:p'/>", "<r a='%d'>&markup;</r>"})
+    void aDocumentThatWouldDefeatTheReplayIsLeftToTheParser(String record) throws IOException {
+        String rows = IntStream.range(0, 50_000).mapToObj(record::formatted).collect(Collectors.joining());
 
         events(
-                source(("<d>" + rows + "</d>").getBytes(UTF_8)),
+                source(("<!DOCTYPE d [<!ENTITY markup '<m/>'>]><d>" + rows + "</d>").getBytes(UTF_8)),
                 new ConversionHarness(folder).feed("entries: {}"),
-                Long.MAX_VALUE,
+                AS_USUAL,
                 false);
 
-        assertThat(replayed).isLessThan(parsed / 100);
+        assertThat(parsed).isGreaterThan(100_000);
+        assertThat(replayed).isZero();
     }
 
     @Test
@@ -212,7 +216,7 @@ class MarkupReplayTest {
         events(
                 source(("<d>" + record.repeat(100) + "</d>").getBytes(UTF_8)),
                 new ConversionHarness(folder).feed("entries: {}"),
-                Long.MAX_VALUE,
+                AS_USUAL,
                 false);
         assertThat(replayed).isGreaterThan(10 * parsed);
     }
@@ -307,7 +311,9 @@ class MarkupReplayTest {
             Members.each(source, feed.spec().input(), member -> {
                 XmlDocument document =
                         XmlDocument.open(member, feed, feed.spec().entries().document(), DetailLog.OFF);
-                document.limitWait(wait);
+                if (wait != AS_USUAL) {
+                    document.limitWait(wait);
+                }
                 try (XmlReader reader = document.reader()) {
                     read(reader, wait != OFF, copies, events);
                     events.add(reader.cleansed() + " " + reader.decisions());
