@@ -24,6 +24,7 @@ final class FrequentLabels {
      *
      * @param label a hash of the label's first two words, or of its telling word alone
      * @param excess by how many bytes their numbers are longer than any in the head
+     * @param complete whether they lack no required value; for a statistic's label, that makes no difference
      */
     private record Sort(int column, int label, int excess, boolean complete) {
         Sort ofUsualLength() {
@@ -47,8 +48,11 @@ final class FrequentLabels {
 
     /** Counts a row that is data. The telling word counts once for each name, so that "All Souls" is like "All Saints". */
     void addValue(OddRow odd) {
-        if (!has(odd) && counts.size() < MOST_SORTS && count(sort(odd, false)) == 1) {
-            count(sort(odd, true));
+        if (odd.word() != SumLabel.NONE && !has(odd) && counts.size() < MOST_SORTS) {
+            counts.putIfAbsent(sort(odd, false).ofUsualLength(), 0);
+            if (count(sort(odd, false)) == 1) {
+                count(sort(odd, true));
+            }
         }
     }
 
@@ -63,7 +67,10 @@ final class FrequentLabels {
 
     /** Takes the head as a sample of the file: a label that is a value a few times there, and never a sum's, is frequent. */
     void extrapolate(int times) {
-        counts.replaceAll((sort, count) -> count >= times && !sums.contains(sort.ofUsualLength()) ? OFTEN : 0);
+        counts.entrySet()
+                .removeIf(count ->
+                        count.getValue() < times || sums.contains(count.getKey().ofUsualLength()));
+        counts.replaceAll((sort, count) -> OFTEN);
     }
 
     boolean has(OddRow odd) {
@@ -76,9 +83,9 @@ final class FrequentLabels {
                 || isOften(new Sort(column, SumLabel.hashOfLabel(data, from, to), excess, true));
     }
 
-    /** Whether a row's label is frequent beside numbers of the usual length. */
-    boolean hasLabelOf(OddRow odd) {
-        return odd.word() != SumLabel.NONE && isOften(sort(odd, false).ofUsualLength());
+    boolean hasBeenValue(OddRow odd) {
+        return odd.word() != SumLabel.NONE
+                && counts.containsKey(sort(odd, false).ofUsualLength());
     }
 
     private boolean isOften(Sort sort) {
@@ -88,7 +95,8 @@ final class FrequentLabels {
     private Sort sort(OddRow odd, boolean tellingWord) {
         byte[] label = odd.label().getBytes(UTF_8);
         int hash = tellingWord ? SumLabel.hashOfLabel(label, 0, label.length) : firstTwoWords(label, 0, label.length);
-        return new Sort(odd.column(), hash, excess(odd), table.isComplete(odd.row()));
+        return new Sort(
+                odd.column(), hash, excess(odd), odd.kind() == OddRow.Kind.STATISTIC || table.isComplete(odd.row()));
     }
 
     int excess(OddRow odd) {

@@ -1,7 +1,6 @@
 package dev.sluice.formats.sniff;
 
 import dev.sluice.formats.flat.Verdict;
-import java.util.Locale;
 
 /**
  * A row that differs from the ordinary rows of its table.
@@ -42,11 +41,6 @@ record OddRow(CellRow row, Kind kind, int column, SumLabel word) {
 
     boolean hasLabel() {
         return kind == Kind.LABEL || kind == Kind.MARGIN || kind == Kind.STATISTIC;
-    }
-
-    /** What it has in common with the rows that are data if it is. */
-    String sort() {
-        return kind + (word == SumLabel.NONE ? "" : label().toLowerCase(Locale.ROOT));
     }
 
     Verdict reject(String rule, String text, String problem) {

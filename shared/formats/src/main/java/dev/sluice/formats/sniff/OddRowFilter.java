@@ -34,7 +34,7 @@ final class OddRowFilter implements RowFilter {
     /** Whether blank lines are so common that they set off no table. */
     private final boolean hasGaps;
     /** How often each kind of odd row without a label is data in the head. */
-    private final Map<String, Integer> habits = new HashMap<>();
+    private final Map<OddRow.Kind, Integer> habits = new HashMap<>();
 
     /** The few columns that are looked at in every row. */
     private final Watch[] watches;
@@ -70,7 +70,7 @@ final class OddRowFilter implements RowFilter {
             if (verdict.action() != Verdict.Action.WRITE && odd.hasLabel()) {
                 summed.add(odd.column());
             } else if (verdict.action() == Verdict.Action.WRITE && odd.word() == SumLabel.NONE) {
-                habits.merge(odd.sort(), 1, Integer::sum);
+                habits.merge(odd.kind(), 1, Integer::sum);
             }
         }
         watches = watches(summed);
@@ -173,7 +173,8 @@ final class OddRowFilter implements RowFilter {
     @Override
     public boolean holds(FlatRow source) {
         OddRow odd = finder.odd(new CellRow(source), false);
-        if (odd == null || frequent.has(odd) || habits.getOrDefault(odd.sort(), 0) >= HABIT) {
+        if (odd == null
+                || (odd.word() == SumLabel.NONE ? habits.getOrDefault(odd.kind(), 0) >= HABIT : frequent.has(odd))) {
             return false;
         }
 

@@ -88,9 +88,9 @@ final class OddRowFinder {
         return !complete && row.width == table.width && row.texts() < Math.min(2, row.filled) ? Kind.GAP : null;
     }
 
-    /** Whether text is far wordier than the first column's values. A long name has no digits, and its last word has a capital. */
+    /** Whether text is wordier than the first column's values. A long name has no digits, and its last word has a capital. */
     private boolean isPhrase(String text) {
-        boolean wordy = mostWords() > 0 && words(text) >= Math.max(4, mostWords() + 2);
+        boolean wordy = mostWords() > 0 && words(text) >= Math.max(3, mostWords() + 1);
         return wordy && !NAME.matcher(text).matches();
     }
 

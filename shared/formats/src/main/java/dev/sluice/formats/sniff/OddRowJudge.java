@@ -17,6 +17,7 @@ final class OddRowJudge {
     private static final String NOTE = "the row could be a note or heading, or a row that lacks values";
 
     private final SumRule sums;
+    private final FrequentLabels frequent;
 
     private final OddRowFinder finder;
     /** Rows that are a footer unless data follows them. */
@@ -31,6 +32,7 @@ final class OddRowJudge {
 
     OddRowJudge(LayoutDraft draft, OddRowFinder finder, FrequentLabels frequent, boolean hasHeadings) {
         this.finder = finder;
+        this.frequent = frequent;
         this.hasHeadings = hasHeadings;
         sums = new SumRule(draft, finder.table, frequent);
     }
@@ -78,7 +80,7 @@ final class OddRowJudge {
 
     /** A row that is no sum is data, unless it may belong to a footer, as one that lacks values or has a new statistic's label may. */
     private void judgeSum(OddRow odd) {
-        boolean summary = odd.kind() == Kind.STATISTIC && odd.word() != SumLabel.BALANCE && !sums.hasBeenValue(odd);
+        boolean summary = odd.kind() == Kind.STATISTIC && odd.word() != SumLabel.BALANCE && !frequent.hasBeenValue(odd);
         Verdict verdict = sums.judge(odd);
         if (verdict.action() != Verdict.Action.WRITE) {
             // Rows with numbers that stand above a sum are among its parts.

@@ -10,7 +10,7 @@ import java.util.Set;
 record RowFit(int alike, int unlike, int doubtful) {
     private static final int SHORTEST_RECORD = 20;
 
-    static RowFit of(CellRow row, Rows table) {
+    private static RowFit of(CellRow row, Rows table) {
         List<String> numbers = row.cells(CellKind.NUMBER).toList();
         // Numbers can be names too: years that are close together, perhaps other years, or a series such as 0, 1, 2.
         int step = largestStep(numbers);
@@ -23,11 +23,11 @@ record RowFit(int alike, int unlike, int doubtful) {
         int[] counts = new int[Fit.values().length];
         for (int i = 0; i < row.width; i++) {
             boolean number = row.kind(i) == CellKind.NUMBER;
-            if (number && periods && table.column(i).values().stream().limit(3).noneMatch(CellKind.PERIOD)) {
-                counts[period.ordinal()]++;
-            } else {
-                counts[(number && series ? Fit.DOUBTFUL : table.column(i).fit(row.cell(i), row.kind(i))).ordinal()]++;
-            }
+            ColumnProfile column = table.column(i);
+            boolean isPeriod =
+                    number && periods && column.values().stream().limit(3).noneMatch(CellKind.PERIOD);
+            Fit fit = isPeriod ? period : number && series ? Fit.DOUBTFUL : column.fit(row.cell(i), row.kind(i));
+            counts[fit.ordinal()]++;
         }
         return new RowFit(counts[Fit.ALIKE.ordinal()], counts[Fit.UNLIKE.ordinal()], counts[Fit.DOUBTFUL.ordinal()]);
     }

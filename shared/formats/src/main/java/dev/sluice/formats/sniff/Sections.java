@@ -77,7 +77,7 @@ final class Sections {
         ColumnProfile keys = rows.below(at - 1).column(0);
         Predicate<CellRow> isPhrase =
                 title -> title.filled == 1 && title.cell(0).contains(" ") && !keys.resembles(title.cell(0));
-        Predicate<CellRow> isTitle = title -> isDecoration(title)
+        Predicate<CellRow> isTitle = title -> !title.hasContent()
                 || title.isComment()
                 || title.width == 1
                 || (gap || named ? !couldBeData(title, row) : isPhrase.test(title));

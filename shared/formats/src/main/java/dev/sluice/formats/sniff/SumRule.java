@@ -8,10 +8,8 @@ import dev.sluice.formats.sniff.RunningTotals.Check;
 import dev.sluice.formats.sniff.RunningTotals.Match;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -23,8 +21,6 @@ final class SumRule {
     /** No row of data is as large as so many together. */
     private static final int MANY_ROWS = 100;
 
-    private static final int MOST_VALUES = 200;
-
     private static final String CATEGORY = "a total that recurs like a category, so all such rows are data";
     static final String STATISTIC = "the row looks like a statistic of the other rows, or their balance";
     private static final String UNPROVEN =
@@ -35,8 +31,6 @@ final class SumRule {
 
     private final LayoutDraft draft;
     private final OrdinaryRows table;
-    /** The labels that have turned out to be values of their column. */
-    private final Set<String> values = new HashSet<>();
     /** Rows of data, which are added up only if a sum may follow. */
     private final List<CellRow> unread = new ArrayList<>();
     /** Whether a row above was a sum with a label. */
@@ -106,7 +100,7 @@ final class SumRule {
         frequent.addSum(odd);
         boolean proven = odd.hasLabel() && check.match() == Match.ALL;
         sums |= odd.hasLabel() && check.isAtLeast(Match.SEVERAL);
-        if (proven && odd.kind() == Kind.LABEL && !hasBeenValue(odd)) {
+        if (proven && odd.kind() == Kind.LABEL && !frequent.hasBeenValue(odd)) {
             List<String> names = HeaderNames.of(draft.headerCells(), table.width);
             String summed = numbers.keySet().stream().map(names::get).limit(5).collect(Collectors.joining(", "));
             // A row of hidden values may have been taken for the header.
@@ -151,13 +145,8 @@ final class SumRule {
 
     /** Takes an odd row for data. A category is reported once. */
     private Verdict keep(OddRow odd, boolean category) {
-        boolean reported = category && !hasBeenValue(odd);
-        if (odd.word() != SumLabel.NONE) {
-            frequent.addValue(odd);
-            if (values.size() < MOST_VALUES) {
-                values.add(odd.sort());
-            }
-        }
+        boolean reported = category && !frequent.hasBeenValue(odd);
+        frequent.addValue(odd);
         flows |= odd.word() == SumLabel.BALANCE && odd.column() == table.key;
         add(odd.row());
         return new Verdict(
@@ -173,7 +162,8 @@ final class SumRule {
     private boolean isStatistic(OddRow odd, Map<Integer, BigDecimal> numbers) {
         int stated = numbers(odd.row(), 0).size();
         boolean fits = switch (odd.word()) {
-            case MEAN -> !hasBeenValue(odd) && numbers.entrySet().stream().allMatch(totals::mayBeMean);
+            case MEAN ->
+                !frequent.hasBeenValue(odd) && numbers.entrySet().stream().allMatch(totals::mayBeMean);
             case BALANCE -> table.all(row -> numbers(row, 0).size() > stated);
             case CLOSING -> !flows;
             default -> false;
@@ -181,19 +171,14 @@ final class SumRule {
         return fits || isAfterSum() || table.kind(odd.column()).isValue();
     }
 
-    boolean hasBeenValue(OddRow odd) {
-        return values.contains(odd.sort()) || frequent.hasLabelOf(odd);
-    }
-
     /** Zeros and single rows add up by chance, and so do a few small numbers in a row that looks like data. */
     private boolean isSum(OddRow odd, Check check) {
         boolean several = check.rows() > 1 && check.isAtLeast(Match.SEVERAL);
         boolean sure = several && check.digits() >= RunningTotals.MANY_DIGITS;
-        // A plain "Total" need not add up if no name has its style, or it is as large as a sum. "All" may be a
-        // category.
+        // A plain "Total" need not add up if no name has its style, or it is as large as a sum. "All" must.
         boolean plain =
                 odd.word().isSum() && odd.column() == table.key && odd.label().matches("(?i)(?!all$)\\S+");
-        if (hasBeenValue(odd)) {
+        if (frequent.hasBeenValue(odd)) {
             return sure || (several && frequent.excess(odd) > 0);
         } else if (plain && check.rows() > 1 && (check.large() || table.isNew(odd.row(), table.key))) {
             return true;
