@@ -87,6 +87,9 @@ class HiddenLaterTest {
             }
         }
 
+        Path schema = lake.lake().out().resolve("commits/_schemas/f.json");
+        Files.writeString(schema, Files.readString(schema).replaceFirst("(\"formatVersion\" ?: ?)\\d+", "$11"));
+
         assertThat(lake.command("status").exits(3).out())
                 .contains("1 source still have values that the feed now masks or drops: a.csv");
         lake.delete("a.csv");

@@ -175,6 +175,54 @@ class HoldsTest {
         assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6");
     }
 
+    @Test
+    void lookupTablesMayHaveOneShape() throws IOException {
+        String regions = "code,name\n1,North\n2,South\n";
+        String units = "code,name\n1,kg\n2,lb\n";
+        run(zip("a.zip", "sales.csv", MONDAY, "regions.csv", regions, "units.csv", units))
+                .exits(0);
+        run(zip("b.zip", "sales.csv", TUESDAY, "regions.csv", regions, "units.csv", units))
+                .exits(0);
+        Path catchUp = zip(
+                "c.zip",
+                "sales.csv",
+                TUESDAY,
+                "late.csv",
+                "id,customer\n7,Gil\n",
+                "regions.csv",
+                regions,
+                "units.csv",
+                units);
+        assertThat(run(catchUp).exits(1).err()).contains("its member sales.csv");
+        assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6");
+    }
+
+    @Test
+    void eachFolderMayHaveItsCopyOfALookupTable() throws IOException {
+        String shops = "shop,city,staff\n1,Graz,4\n2,Linz,7\n";
+        run(zip("copy.zip", "a/sales.csv", MONDAY, "a/shops.csv", shops, "b/sales.csv", MONDAY, "b/shops.csv", shops))
+                .exits(1);
+        run(zip("a.zip", "a/sales.csv", MONDAY, "a/shops.csv", shops, "b/sales.csv", TUESDAY, "b/shops.csv", shops))
+                .exits(0);
+        run(zip("b.zip", "sales.csv", TUESDAY, "shops.csv", shops)).exits(1);
+        run(zip("c.zip", "sales.csv", "id,customer\n7,Gil\n", "shops.csv", shops))
+                .exits(0);
+        assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6", "7");
+    }
+
+    @Test
+    void anXmlLookupTableAndEmptyDocumentsMayRepeat() throws IOException {
+        String sales = "<all><sales><id>%d</id></sales><sales><id>%d</id></sales></all>";
+        String shops = "<shops><shop><city>Graz</city></shop><shop><city>Linz</city></shop></shops>";
+        run(zip("a.zip", "n.xml", sales.formatted(1, 2), "s.xml", "<all/>", "w.xml", "<all/>", "shops.xml", shops))
+                .exits(0);
+        run(zip("b.zip", "n.xml", sales.formatted(3, 4), "s.xml", "<all/>", "shops.xml", shops))
+                .exits(0);
+        Path catchUp = zip("c.zip", "n.xml", sales.formatted(3, 4), "s.xml", sales.formatted(5, 6), "shops.xml", shops);
+        assertThat(run(catchUp).exits(1).err()).contains("its member n.xml");
+        assertThat(ids()).containsExactly("1", "2", "3", "4");
+    }
+
     private Path zip(String name, String... files) throws IOException {
         return Files.write(folder.resolve(name), Archives.zip(files));
     }

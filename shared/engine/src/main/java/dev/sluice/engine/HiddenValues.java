@@ -73,7 +73,7 @@ final class HiddenValues {
                 .toList();
     }
 
-    /** Only a source with rejects or drift can have raw text, so the receipts of the others are not read. */
+    /** Receipts are read only for sources with rejects or drift, and not at all if the feed began after format 1. */
     private Queue<FeedSummaries.Entry> withRawTextOfFormatOne(List<FeedSummaries.Entry> results) throws IOException {
         List<FeedSummaries.Entry> partial = results.stream()
                 .filter(entry -> !entry.summary().rejects().isEmpty()
@@ -81,6 +81,12 @@ final class HiddenValues {
                 .toList();
         FeedRecords records = new FeedRecords(lake, feed.name());
         Queue<FeedSummaries.Entry> found = new ConcurrentLinkedQueue<>();
+        if (partial.isEmpty()
+                || !RecordedColumns.read(lake, feed.name())
+                        .map(RecordedColumns::datesFromFormatOne)
+                        .orElse(true)) {
+            return found;
+        }
         ParallelCalls.each(
                 lake,
                 partial,

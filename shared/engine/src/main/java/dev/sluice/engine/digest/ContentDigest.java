@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ public record ContentDigest(
     public List<MemberDigest> repeatedMember() {
         Map<String, MemberDigest> seen = new HashMap<>();
         for (MemberDigest member : members) {
-            MemberDigest earlier = member.wholeTable() ? null : seen.put(member.hash(), member);
+            MemberDigest earlier = member.wholeTable() != null ? null : seen.put(member.hash(), member);
             if (earlier != null) {
                 return List.of(earlier, member);
             }
@@ -54,12 +55,12 @@ public record ContentDigest(
 
     /** The members that another source has too, or is. A table that both hold whole is part of each delivery, and does not count. */
     public List<MemberDigest> membersIn(ContentDigest other) {
-        Map<String, Boolean> wholeTables = new HashMap<>();
-        other.members.forEach(member -> wholeTables.merge(member.hash(), member.wholeTable(), Boolean::logicalAnd));
-        other.hashes().forEach(whole -> wholeTables.putIfAbsent(whole, false));
+        Map<String, List<MemberDigest>> theirs =
+                other.members.stream().collect(Collectors.groupingBy(MemberDigest::hash));
         return members.stream()
-                .filter(member -> wholeTables.containsKey(member.hash())
-                        && !(member.wholeTable() && wholeTables.getOrDefault(member.hash(), false)))
+                .filter(member -> theirs.containsKey(member.hash())
+                        ? !theirs.get(member.hash()).stream().allMatch(member::isLookupWith)
+                        : other.hashes().anyMatch(member.hash()::equals))
                 .toList();
     }
 
@@ -82,7 +83,8 @@ public record ContentDigest(
 
     /** Those of the {@link #keys} that any number of deliveries may have. */
     public List<String> wholeTableKeys() {
-        return keysOf(members.stream().filter(MemberDigest::wholeTable).map(MemberDigest::hash));
+        return keysOf(
+                members.stream().filter(member -> member.wholeTable() != null).map(MemberDigest::hash));
     }
 
     private List<String> keysOf(Stream<String> hashes) {

@@ -6,7 +6,6 @@ import dev.sluice.core.input.Member;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
@@ -22,33 +21,45 @@ public final class MemberHasher {
     /** Each costs a request to the lake. Those with the smallest hashes are kept, so that archives which overlap keep the same ones. */
     private static final int MOST_DIGESTS = 1000;
 
-    private final List<Hashed> withRows = new ArrayList<>();
-    private final Map<Integer, Integer> membersByTable = new HashMap<>();
+    private final List<Hashed> members = new ArrayList<>();
 
-    private record Hashed(String path, String hash, int table) {}
-
-    /** Reads the member that it is given, and returns whether that has rows. */
-    public interface Reader {
-        boolean read(Member member) throws IOException;
+    /** What a member gave. An empty document such as {@code <orders/>} gives only the row of its root. */
+    public enum Rows {
+        NONE,
+        ONLY_ROOT,
+        SOME
     }
 
-    /** Has a member read, and then hashes any of its bytes that were not. {@code table} is the first that its rows go to. */
-    public void observe(Member member, int table, Reader reader) throws IOException {
+    /** @param table the first table that got its rows, or would have */
+    public record Reading(int table, Rows rows) {}
+
+    record Hashed(String path, String hash, int table, Rows rows) {}
+
+    /** Reads the member that it is given. */
+    public interface Reader {
+        Reading read(Member member) throws IOException;
+    }
+
+    /** Has a member read, and then hashes any of its bytes that were not. */
+    public void observe(Member member, Reader reader) throws IOException {
         if (!member.isInArchive() && !member.bytes().isSequential()) {
             reader.read(member);
             return;
         }
-        membersByTable.merge(table, 1, Integer::sum);
         HashedBytes bytes = new HashedBytes(member.bytes());
-        if (reader.read(new Member(member.source(), member.address(), bytes, member.kind()))) {
-            withRows.add(new Hashed(member.path(), bytes.hash(), table));
-        }
+        Reading reading = reader.read(new Member(member.source(), member.address(), bytes, member.kind()));
+        members.add(
+                new Hashed(member.path(), reading.rows == Rows.NONE ? "" : bytes.hash(), reading.table, reading.rows));
     }
 
     /** Null if the source is a plain file. */
     @Nullable
     String hash() {
-        List<String> hashes = withRows.stream().map(Hashed::hash).sorted().toList();
+        List<String> hashes = members.stream()
+                .filter(member -> member.rows != Rows.NONE)
+                .map(Hashed::hash)
+                .sorted()
+                .toList();
         return switch (hashes.size()) {
             case 0 -> null;
             case 1 -> hashes.get(0);
@@ -58,15 +69,15 @@ public final class MemberHasher {
 
     /** In the order of their hashes. Empty if the source has only one member, for which {@link #hash} stands. */
     List<MemberDigest> digests() {
-        boolean severalTables = membersByTable.size() > 1;
-        if (!severalTables && withRows.size() < 2) {
+        if (members.size() < 2) {
             return List.of();
         }
-        return withRows.stream()
+        Map<Integer, String> lookups = LookupTables.of(members);
+        return members.stream()
+                .filter(member -> member.rows == Rows.SOME)
                 .sorted(Comparator.comparing(Hashed::hash))
                 .limit(MOST_DIGESTS)
-                .map(member -> new MemberDigest(
-                        member.path, member.hash, severalTables && membersByTable.getOrDefault(member.table, 0) == 1))
+                .map(member -> new MemberDigest(member.path, member.hash, lookups.get(member.table)))
                 .toList();
     }
 

@@ -7,12 +7,14 @@ import dev.sluice.core.format.CompiledFormat;
 import dev.sluice.core.input.Member;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.vector.Batch;
+import dev.sluice.engine.digest.MemberHasher;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.resolve.CompiledFeed;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Optional;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
 
 /** Routes each member of an archive to its own tables, and records the tables that got no member. */
 final class MemberRouter {
@@ -20,20 +22,33 @@ final class MemberRouter {
     private final BatchSink sink;
     private final Counters counters;
     private final BitSet filled = new BitSet();
-    private final LongAdder rows = new LongAdder();
 
     /** The feed, cut down to one member's tables. As a sink, it gives those tables their numbers in the whole feed. */
-    record MemberRoute(CompiledFeed feed, BatchSink target, int firstTable, LongAdder passed) implements BatchSink {
+    record MemberRoute(CompiledFeed feed, BatchSink target, int firstTable, AtomicLongArray passed)
+            implements BatchSink {
         @Override
         public void rows(int table, Batch batch) throws IOException {
-            passed.add(batch.rows());
+            passed.addAndGet(table, batch.rows());
             target.rows(firstTable + table, batch);
         }
 
         @Override
         public void rejects(int table, Batch batch) throws IOException {
-            passed.add(batch.rows());
+            passed.addAndGet(table, batch.rows());
             target.rejects(firstTable + table, batch);
+        }
+
+        /** What the member has given, rejects included. */
+        MemberHasher.Reading reading() {
+            int[] tables = IntStream.range(0, passed.length())
+                    .filter(table -> passed.get(table) > 0)
+                    .toArray();
+            if (tables.length == 0) {
+                return new MemberHasher.Reading(firstTable, MemberHasher.Rows.NONE);
+            }
+            boolean onlyRoot = tables.length == 1 && passed.get(tables[0]) == 1 && passed.length() > 1;
+            return new MemberHasher.Reading(
+                    firstTable + tables[0], onlyRoot ? MemberHasher.Rows.ONLY_ROOT : MemberHasher.Rows.SOME);
         }
     }
 
@@ -57,12 +72,8 @@ final class MemberRouter {
                 feed.converters().subList(part.firstTable(), end),
                 feed.dataset(),
                 feed.files());
-        return new MemberRoute(own, sink, part.firstTable(), rows);
-    }
-
-    /** How many rows and rejects all routes have passed on. */
-    long rows() {
-        return rows.sum();
+        return new MemberRoute(
+                own, sink, part.firstTable(), new AtomicLongArray(own.tables().size()));
     }
 
     void finish(Source source) {

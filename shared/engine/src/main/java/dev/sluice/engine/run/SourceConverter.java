@@ -78,21 +78,21 @@ public final class SourceConverter {
     private void route(Member member, @Nullable MemberHasher hasher) throws IOException {
         MemberRouter.MemberRoute route = router.route(member).orElse(null);
         if (route != null && hasher != null) {
-            hasher.observe(member, route.firstTable(), observed -> read(observed, route));
+            hasher.observe(member, observed -> read(observed, route));
         } else if (route != null) {
             read(member, route);
         }
     }
 
-    /** Returns whether the member has rows or rejects, or may have: it is not read once its tables have been stopped. */
-    private boolean read(Member member, MemberRouter.MemberRoute route) throws IOException {
+    /** A member is not read once its tables have been stopped, and is then taken to have rows. */
+    private MemberHasher.Reading read(Member member, MemberRouter.MemberRoute route) throws IOException {
         if (stopped.get(route.firstTable())) {
-            return true;
+            return new MemberHasher.Reading(route.firstTable(), MemberHasher.Rows.SOME);
         }
         counters.add(Counters.Count.MEMBERS, 1);
-        long before = router.rows();
+
         read(member, route.feed(), route, route.firstTable());
-        return router.rows() > before;
+        return route.reading();
     }
 
     private void read(Member member, CompiledFeed feed, BatchSink sink, int firstTable) throws IOException {

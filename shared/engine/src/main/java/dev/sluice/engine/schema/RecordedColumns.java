@@ -49,6 +49,11 @@ public final class RecordedColumns {
         return Objects.requireNonNullElse(published.masks(), Map.of());
     }
 
+    /** Whether the feed first published in format 1. */
+    public boolean datesFromFormatOne() {
+        return published.sinceFormatOne() != null;
+    }
+
     public boolean isCsv() {
         return published.isCsv();
     }
