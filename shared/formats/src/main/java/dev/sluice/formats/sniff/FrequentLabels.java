@@ -3,6 +3,7 @@ package dev.sluice.formats.sniff;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,14 +18,14 @@ import java.util.stream.IntStream;
  */
 final class FrequentLabels {
     private static final int OFTEN = 200;
-    private static final int MOST_SORTS = 10_000;
+    private static final int MOST_VALUES = 10_000;
 
     /**
      * What rows that are alike have in common.
      *
      * @param label a hash of the label's first two words, or of its telling word alone
      * @param excess by how many bytes their numbers are longer than any in the head
-     * @param complete whether they lack no required value; for a statistic's label, that makes no difference
+     * @param complete whether they lack no required value
      */
     private record Sort(int column, int label, int excess, boolean complete) {
         Sort ofUsualLength() {
@@ -33,6 +34,7 @@ final class FrequentLabels {
     }
 
     private final Map<Sort, Integer> counts = new ConcurrentHashMap<>();
+    private final Set<String> values = new HashSet<>();
     private final Set<Sort> sums = new HashSet<>();
     private final OrdinaryRows table;
 
@@ -48,8 +50,8 @@ final class FrequentLabels {
 
     /** Counts a row that is data. The telling word counts once for each name, so that "All Souls" is like "All Saints". */
     void addValue(OddRow odd) {
-        if (odd.word() != SumLabel.NONE && !has(odd) && counts.size() < MOST_SORTS) {
-            counts.putIfAbsent(sort(odd, false).ofUsualLength(), 0);
+        if (odd.word() != SumLabel.NONE && !has(odd) && values.size() < MOST_VALUES) {
+            values.add(kindAndLabel(odd));
             if (count(sort(odd, false)) == 1) {
                 count(sort(odd, true));
             }
@@ -67,10 +69,8 @@ final class FrequentLabels {
 
     /** Takes the head as a sample of the file: a label that is a value a few times there, and never a sum's, is frequent. */
     void extrapolate(int times) {
-        counts.entrySet()
-                .removeIf(count ->
-                        count.getValue() < times || sums.contains(count.getKey().ofUsualLength()));
-        counts.replaceAll((sort, count) -> OFTEN);
+        counts.replaceAll((sort, count) -> count >= times && !sums.contains(sort.ofUsualLength()) ? OFTEN : 0);
+        values.clear();
     }
 
     boolean has(OddRow odd) {
@@ -83,9 +83,15 @@ final class FrequentLabels {
                 || isOften(new Sort(column, SumLabel.hashOfLabel(data, from, to), excess, true));
     }
 
+    /** Whether a row's label has been a value even once. Only the judge may ask. */
     boolean hasBeenValue(OddRow odd) {
         return odd.word() != SumLabel.NONE
-                && counts.containsKey(sort(odd, false).ofUsualLength());
+                && (values.contains(kindAndLabel(odd))
+                        || isOften(sort(odd, false).ofUsualLength()));
+    }
+
+    private static String kindAndLabel(OddRow odd) {
+        return odd.kind() + odd.label().toLowerCase(Locale.ROOT);
     }
 
     private boolean isOften(Sort sort) {
@@ -95,8 +101,7 @@ final class FrequentLabels {
     private Sort sort(OddRow odd, boolean tellingWord) {
         byte[] label = odd.label().getBytes(UTF_8);
         int hash = tellingWord ? SumLabel.hashOfLabel(label, 0, label.length) : firstTwoWords(label, 0, label.length);
-        return new Sort(
-                odd.column(), hash, excess(odd), odd.kind() == OddRow.Kind.STATISTIC || table.isComplete(odd.row()));
+        return new Sort(odd.column(), hash, excess(odd), table.isComplete(odd.row()));
     }
 
     int excess(OddRow odd) {

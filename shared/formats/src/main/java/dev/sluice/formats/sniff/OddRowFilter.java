@@ -50,19 +50,14 @@ final class OddRowFilter implements RowFilter {
     private record Watch(int column, boolean blank, boolean word, boolean label, boolean type) {}
 
     private OddRowFilter(
-            LayoutDraft draft,
-            OddRowFinder finder,
-            boolean inferring,
-            List<Verdict> head,
-            FrequentLabels frequent,
-            boolean headings) {
-        this.frequent = frequent;
-        frequent.extrapolate(HABIT);
+            LayoutDraft draft, OddRowFinder finder, boolean inferring, OddRowJudge trial, List<Verdict> head) {
         this.draft = draft;
         this.finder = finder;
         this.inferring = inferring;
         table = finder.table;
-        judge = new OddRowJudge(draft, finder, frequent, headings);
+        frequent = trial.frequent;
+        frequent.extrapolate(HABIT);
+        judge = new OddRowJudge(draft, finder, frequent, trial.hasHeadings);
         hasGaps = 4 * draft.rows.from(draft.data).count(row -> row.filled == 0) > draft.rows.size();
         Set<Integer> summed = new HashSet<>();
         for (Verdict verdict : head) {
@@ -113,17 +108,16 @@ final class OddRowFilter implements RowFilter {
         Rows rows = draft.rows.from(draft.data).where(row -> row.filled > 0 && !draft.isDecided(row));
         CellRow last = draft.rows.get(draft.rows.size() - 1);
         long tail = whole ? last.source.next() - END_BYTES : Long.MAX_VALUE;
-        FrequentLabels frequent = new FrequentLabels(finder.table, rows);
-        OddRowJudge trial = new OddRowJudge(draft, finder, frequent, false);
+        OddRowJudge trial = new OddRowJudge(draft, finder, new FrequentLabels(finder.table, rows), false);
         List<Verdict> head = trial.judgeAll(rows, tail);
         if (trial.hasHeadings) {
             // The first group's heading stands above any sum.
             head = new OddRowJudge(draft, finder, new FrequentLabels(finder.table, rows), true).judgeAll(rows, tail);
         }
-        Set<FlatRow> others = new HashSet<>();
+        Set<Long> notData = new HashSet<>();
         for (Verdict verdict : head) {
             if (verdict.action() != Verdict.Action.WRITE) {
-                others.add(verdict.row());
+                notData.add(verdict.row().start());
                 if (whole || inferring) {
                     draft.decide(verdict);
                 }
@@ -131,11 +125,11 @@ final class OddRowFilter implements RowFilter {
                 draft.report(new CellRow(verdict.row()), verdict.rule(), verdict.text());
             }
         }
-        Rows below = others.isEmpty() ? rows.from(1) : rows.from(1).where(row -> !others.contains(row.source));
+        Rows below = rows.from(1).where(row -> !notData.contains(row.source.start()));
         if (below.size() > 2) {
-            new SumRule(draft, finder.table, frequent).judgeFirst(rows.get(0), below);
+            new SumRule(draft, finder.table, trial.frequent).judgeFirst(rows.get(0), below);
         }
-        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, head, frequent, trial.hasHeadings);
+        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, trial, head);
     }
 
     @Override
@@ -174,7 +168,8 @@ final class OddRowFilter implements RowFilter {
     public boolean holds(FlatRow source) {
         OddRow odd = finder.odd(new CellRow(source), false);
         if (odd == null
-                || (odd.word() == SumLabel.NONE ? habits.getOrDefault(odd.kind(), 0) >= HABIT : frequent.has(odd))) {
+                || frequent.has(odd)
+                || (odd.word() == SumLabel.NONE && habits.getOrDefault(odd.kind(), 0) >= HABIT)) {
             return false;
         }
 

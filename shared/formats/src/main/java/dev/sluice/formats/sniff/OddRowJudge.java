@@ -17,7 +17,7 @@ final class OddRowJudge {
     private static final String NOTE = "the row could be a note or heading, or a row that lacks values";
 
     private final SumRule sums;
-    private final FrequentLabels frequent;
+    final FrequentLabels frequent;
 
     private final OddRowFinder finder;
     /** Rows that are a footer unless data follows them. */
