@@ -121,8 +121,9 @@ enum SumLabel {
         }
         int start = hash(data, from, to);
         int end = hash(data, Math.max(from, to - Integer.BYTES), to);
-        return (ENDS.get(start) || ENDS.get(start + to - from) ? start : 0)
-                - (ENDS.get(end) || data[to - 1] == ':' ? 31 * end : 0);
+        // No hash of an end is negative, so each part is 0 only if its end has no word.
+        return (ENDS.get(start) || ENDS.get(start + to - from) ? start + 1 : 0)
+                + (ENDS.get(end) || data[to - 1] == ':' ? 31 * (end + 1) : 0);
     }
 
     /** Hashes four bytes, or three and a space, without regard to the case of ASCII letters. */

@@ -146,6 +146,15 @@ class BelowTheHeadTest {
         assertThat(lake.query("select sum(sold), max(year) + 1 from {feed}")).containsExactly("1803|2026");
     }
 
+    /** The hashes of this label's two ends cancel out. */
+    @Test
+    void aSumIsFoundThoughItsLabelHashesToZero() throws IOException {
+        ConversionHarness lake = new ConversionHarness(folder);
+        String group = "Acme,2\n".repeat(900);
+        lake.run("{}", "a.csv", "firm,sold\n" + group + "ИТОГО OBJ_:,1800\n" + group);
+        assertThat(lake.query("select count(*), sum(sold) from {feed}")).containsExactly("1800|3600");
+    }
+
     @Test
     void aSumWhoseLabelFollowsRepeatedCellsIsFound() throws IOException {
         ConversionHarness lake = new ConversionHarness(folder);
