@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class OddRowFinder {
     private static final int LONGEST_ODD_ROW = 1 << 13;
     private static final Pattern PAGE_MARK = Pattern.compile(
-            "(?i)(page|seite|p[aá]gina) \\d+ ?(of|von|sur|de|di|van|/) ?\\d+|\\W*end of (report|file|statement)\\W*");
+            "(?i)(page|seite|p[aá]gina) \\d+ ?(of|von|sur|de|di|van|/) ?\\d+"
+                    + "|\\W*(end of (report|file|statement)|confidential|\\d+ (rows?|records?) (selected|affected))\\W*");
     private static final Pattern NAME = Pattern.compile("\\D* \\(?\\p{Lu}\\S*");
     private static final Pattern NOTE_START = Pattern.compile(
             "([#*©]+|\\d\\d?\\)|\\[\\d+])\\s|\\*{3}|\\(.*\\)$|(?!\\p{L}+\\.\\p{L})\\p{L}[\\p{L} .]*:(\\s|$)");
@@ -131,7 +132,7 @@ final class OddRowFinder {
         return text.split(" +").length;
     }
 
-    /** Whether a row is a page's number or the report's end, or repeats a title but for its digits. */
+    /** Whether a row is a page's number or stamp, or the report's end, or repeats a title but for its digits. */
     private boolean isPageMark(CellRow row, String start) {
         Rows titles = draft.rows.first(Math.max(0, draft.data - 1)).where(title -> title.filled == row.filled);
         boolean repeated = titles.any(title -> title.raw.replaceAll("\\d", "").equals(row.raw.replaceAll("\\d", "")));
