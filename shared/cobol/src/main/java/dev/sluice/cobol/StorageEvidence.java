@@ -106,7 +106,7 @@ final class StorageEvidence {
                 : precision.getPrecision();
     }
 
-    /** What the user has said, or else what the values prove. In EBCDIC, COMP is big-endian, and so are floats whose form is proved, since that is judged in this order. */
+    /** What the user has said, or else what the values prove. */
     FieldTypes fieldTypes(CopybookOptions given, boolean ebcdic) {
         FloatForm floats = given.floats() != null
                 ? given.floats()
@@ -115,6 +115,7 @@ final class StorageEvidence {
             return new FieldTypes(
                     floats, given.bigEndian() != BigEndianFields.NONE, given.bigEndian() == BigEndianFields.ALL);
         }
+        // A float's form is judged in big-endian order, so in EBCDIC a proof of its form also shows its order.
         Boolean machine = isBigEndian(
                 bigEndianMachine, given.floats() == FloatForm.IBM || ebcdic && (ibm.areFor() || ibm.areAgainst()));
         return new FieldTypes(

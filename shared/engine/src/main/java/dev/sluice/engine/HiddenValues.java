@@ -17,6 +17,7 @@ import dev.sluice.engine.resolve.FeedResolver;
 import dev.sluice.engine.schema.RecordedColumns;
 import dev.sluice.engine.status.FeedSummaries;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -52,16 +53,20 @@ final class HiddenValues {
         if (!feed.spec().hidesValues()) {
             return List.of();
         }
-        Map<String, List<FeedSummaries.Entry>> outdated = summaries.all().stream()
+        List<FeedSummaries.Entry> current = new ArrayList<>();
+        List<List<FeedSummaries.Entry>> outdated = new ArrayList<>();
+        summaries.all().stream()
                 .filter(entry -> entry.summary().hasReceipt() && entry.summary().kind() == RunKind.EXTRACT)
-                .collect(Collectors.groupingBy(entry -> entry.summary().fingerprint()));
-        List<FeedSummaries.Entry> current = outdated.entrySet().stream()
-                .filter(results -> isCurrent(results.getKey()))
-                .flatMap(results -> results.getValue().stream())
-                .toList();
-        outdated.keySet().removeIf(this::isCurrent);
+                .collect(Collectors.groupingBy(entry -> entry.summary().fingerprint()))
+                .forEach((fingerprint, results) -> {
+                    if (isCurrent(fingerprint)) {
+                        current.addAll(results);
+                    } else {
+                        outdated.add(results);
+                    }
+                });
         Queue<FeedSummaries.Entry> found = new ConcurrentLinkedQueue<>();
-        ParallelCalls.each(lake, outdated.values(), results -> {
+        ParallelCalls.each(lake, outdated, results -> {
             if (haveHiddenValues(results)) {
                 found.addAll(results);
             }

@@ -14,6 +14,7 @@ import dev.sluice.engine.RunOptions;
 import dev.sluice.engine.RunReport;
 import dev.sluice.engine.fault.BadFeedException;
 import dev.sluice.engine.fault.HeldException;
+import dev.sluice.tests.support.Archives;
 import dev.sluice.tests.support.IcebergLake;
 import dev.sluice.tests.support.Sql;
 import java.io.ByteArrayInputStream;
@@ -42,6 +43,29 @@ class IcebergDeliveryTest {
     void open(@TempDir Path folder) throws IOException {
         lake = new IcebergLake(folder);
         lake.feed(TYPED);
+    }
+
+    @Test
+    void aRepeatedMemberIsHeldUntilItIsListedAsALookup() throws IOException {
+        String shops = "shop,city\n1,Graz\n2,Linz\n";
+        lake.feed(ICEBERG);
+        Files.createDirectories(lake.in(""));
+        Files.write(lake.in("a.zip"), Archives.zip("sales.csv", "id,name\n1,a\n", "shops.csv", shops));
+        lake.runAll();
+        Files.write(lake.in("b.zip"), Archives.zip("sales.csv", "id,name\n2,b\n", "shops.csv", shops));
+        assertThat(lake.lake()
+                        .run(lake.feed(), Inputs.of(lake.in("b.zip").toString()))
+                        .files()
+                        .get(0)
+                        .error()
+                        .orElseThrow())
+                .hasMessageContaining("its member shops.csv");
+        assertThat(lake.rows("shops", "city")).hasSize(2);
+
+        lake.replay(ICEBERG + "lookups: shops.csv");
+        assertThat(lake.rows("sales", "id")).containsExactlyInAnyOrder("1", "2");
+        lake.retract("a.zip");
+        assertThat(lake.rows("shops", "city")).containsExactlyInAnyOrder("Graz", "Linz");
     }
 
     @Test

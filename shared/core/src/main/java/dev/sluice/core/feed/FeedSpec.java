@@ -116,6 +116,10 @@ public record FeedSpec(
             throw new IllegalArgumentException(
                     "'duplicates: hold' does not apply to snapshots or keys, where a copy counts once; remove it");
         }
+        if (!routing.lookups().isEmpty() && (ordered || routing.duplicates() == RoutingSpec.Duplicates.KEEP)) {
+            throw new IllegalArgumentException(
+                    "'lookups' does not apply to snapshots, keys or 'duplicates: keep', where any member may repeat; remove it");
+        }
         if (defaultLength != null && defaultLength < 1) {
             throw new IllegalArgumentException("'defaultLength' must be 1 or more");
         }

@@ -42,6 +42,10 @@ public record RoutingSpec(
         @Nullable
         Duplicates duplicates,
 
+        @Doc(
+                "Members of an archive, or sheets, that may come unchanged with each delivery and are then published again: a name, a pattern such as \"shops_*.csv\", or a list. Default: none, so a repeated member is held.")
+        List<String> lookups,
+
         @Doc("Let a file replace a result that has more than twice its rows. Default: such a file is held.")
         boolean allowShrink)
         implements Inline {

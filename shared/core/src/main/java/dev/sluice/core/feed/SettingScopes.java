@@ -47,7 +47,7 @@ public final class SettingScopes {
             .section("")
             .put("match xml entries delimited fixed split encoding readTimeout maxDecompressedBytes maxRejects output")
             .put("json delivery members allowRepeatedMembers archive")
-            .put("duplicates allowShrink orderBy key deletedWhen", TABLES)
+            .put("duplicates lookups allowShrink orderBy key deletedWhen", TABLES)
             .put("partitionBy names sourceColumn defaultLength errors onError onTruncation", TABLES)
             .put("load", TABLES)
             .put("parse", TABLES, OWN_FORMS)

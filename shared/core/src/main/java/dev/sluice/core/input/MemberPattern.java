@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** The {@code members} setting: names and {@link Glob}s that match the end of a member's path, in any case. */
+/** Settings such as {@code members}: names and {@link Glob}s that match the end of a member's path, in any case. */
 public final class MemberPattern {
     private final Set<String> names = new HashSet<>();
     private final List<Predicate<String>> globs = new ArrayList<>();
@@ -23,7 +23,7 @@ public final class MemberPattern {
         }
     }
 
-    boolean matches(String path) {
+    public boolean matches(String path) {
         return closeness(path) > 0;
     }
 

@@ -90,6 +90,11 @@ public record ColumnPlan(
         return field.type();
     }
 
+    /** Whether its values come from the source's records, unlike {@code _id}, a title or a part of the file's key. */
+    public boolean isData() {
+        return !path.isEmpty() && !(origin instanceof Origin.Constant);
+    }
+
     /** Applies the feed's settings for this column. Changing the type resets the length, rounding and exactness. */
     public ColumnPlan amendedBy(ColumnSpec spec) {
         boolean retyped = spec.type() != null && !spec.type().equals(type());

@@ -1,12 +1,16 @@
 package dev.sluice.engine.digest;
 
 import dev.sluice.core.bytes.Hashes;
+import dev.sluice.core.feed.FeedSpec;
+import dev.sluice.core.input.MemberPattern;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.tree.JsonYaml;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,14 +22,20 @@ import org.jspecify.annotations.Nullable;
  * @param hash the CRC-32, CRC-32C and size of the bytes as they were delivered
  * @param unpacked the {@link MemberHasher hash of its members}; null for a plain file, and if they were not all read
  * @param members its members with rows, in the order of their hashes; empty unless it has several
+ * @param moreMembers the hashes of those that are too many for a receipt to name
  * @param captures what the feed takes from the source's key
  */
 public record ContentDigest(
         String hash,
         @Nullable String unpacked,
         List<MemberDigest> members,
+        List<String> moreMembers,
         Map<String, String> captures,
         List<TableSample> sample) {
+    /** Each member costs a request to the lake, and one function would not have time for many more. */
+    public static final int MOST_MEMBERS = 100_000;
+
+    private static final int MOST_NAMED_MEMBERS = 1000;
     /**
      * Whether a source has the bytes of a {@link #hash}, whatever its version is called: a large local file gets a new one when it is
      * touched, and an upload when it has other part sizes. It is read only if its size agrees.
@@ -39,13 +49,57 @@ public record ContentDigest(
         return hashes().anyMatch(own -> other.hashes().anyMatch(own::equals));
     }
 
-    /**
-     * The first member with the bytes of another that would fill the same table, and that other. Empty if there is no such pair.
-     */
+    public ContentDigest withCaptures(Map<String, String> others) {
+        return new ContentDigest(hash, unpacked, members, moreMembers, others, sample);
+    }
+
+    public ContentDigest withoutSample() {
+        return new ContentDigest(hash, unpacked, members, moreMembers, captures, List.of());
+    }
+
+    private ContentDigest withMembers(List<MemberDigest> named, List<String> more) {
+        return new ContentDigest(hash, unpacked, named, more, captures, sample);
+    }
+
+    /** This digest, cut down so that a receipt stays small. It keeps the hash of every member that is compared. */
+    public ContentDigest forReceipt() {
+        if (members.size() <= MOST_NAMED_MEMBERS) {
+            return this;
+        }
+        return hasTooManyMembers()
+                ? withMembers(List.of(), List.of())
+                : withMembers(
+                        members.subList(0, MOST_NAMED_MEMBERS),
+                        members.stream()
+                                .skip(MOST_NAMED_MEMBERS)
+                                .map(MemberDigest::hash)
+                                .toList());
+    }
+
+    /** Whether there are too many to compare one by one. */
+    public boolean hasTooManyMembers() {
+        return members.size() > MOST_MEMBERS;
+    }
+
+    /** What of it a feed must not publish twice. Empty if the feed keeps duplicates, or if all the rows are those of lookups. */
+    public Optional<ContentDigest> uniqueIn(FeedSpec feed) {
+        if (!feed.holdsDuplicates()) {
+            return Optional.empty();
+        } else if (members.isEmpty() || hasTooManyMembers()) {
+            return Optional.of(this);
+        }
+        MemberPattern lookups = new MemberPattern(feed.routing().lookups());
+        List<MemberDigest> rest = members.stream()
+                .filter(member -> !lookups.matches(member.path()))
+                .toList();
+        return rest.isEmpty() ? Optional.empty() : Optional.of(withMembers(rest, moreMembers));
+    }
+
+    /** The first member with the bytes and the table of an earlier one, after that one. Empty if there is no such pair. */
     public List<MemberDigest> repeatedMember() {
-        Map<String, MemberDigest> seen = new HashMap<>();
+        Map<List<String>, MemberDigest> seen = new HashMap<>();
         for (MemberDigest member : members) {
-            MemberDigest earlier = member.wholeTable() != null ? null : seen.put(member.hash(), member);
+            MemberDigest earlier = seen.put(List.of(member.hash(), member.table()), member);
             if (earlier != null) {
                 return List.of(earlier, member);
             }
@@ -53,27 +107,15 @@ public record ContentDigest(
         return List.of();
     }
 
-    /** The members that another source has too, or is. A table that both hold whole is part of each delivery, and does not count. */
+    /** The named members that another source has too, or is. */
     public List<MemberDigest> membersIn(ContentDigest other) {
-        Map<String, List<MemberDigest>> theirs =
-                other.members.stream().collect(Collectors.groupingBy(MemberDigest::hash));
-        return members.stream()
-                .filter(member -> theirs.containsKey(member.hash())
-                        ? !theirs.get(member.hash()).stream().allMatch(member::isLookupWith)
-                        : other.hashes().anyMatch(member.hash()::equals))
-                .toList();
+        Set<String> theirs = other.allHashes().collect(Collectors.toSet());
+        return members.stream().filter(member -> theirs.contains(member.hash())).toList();
     }
 
-    /** Whether publishing both would count some rows twice, given equal captures. */
-    public boolean duplicates(ContentDigest other) {
-        return hasBytesOf(other)
-                || !membersIn(other).isEmpty()
-                || !other.membersIn(this).isEmpty();
-    }
-
-    /** A source shares one of these with each source that it {@link #duplicates}. */
+    /** Its keys in the index of contents. Two sources that share one would count some rows twice. */
     public List<String> keys() {
-        return keysOf(Stream.concat(hashes(), members.stream().map(MemberDigest::hash)));
+        return keysOf(allHashes());
     }
 
     /** Those of the {@link #keys} that stand for the whole source. */
@@ -81,15 +123,15 @@ public record ContentDigest(
         return keysOf(hashes());
     }
 
-    /** Those of the {@link #keys} that any number of deliveries may have. */
-    public List<String> wholeTableKeys() {
-        return keysOf(
-                members.stream().filter(member -> member.wholeTable() != null).map(MemberDigest::hash));
-    }
-
     private List<String> keysOf(Stream<String> hashes) {
         String captured = JsonYaml.json(new TreeMap<>(captures));
         return hashes.distinct().map(own -> Hashes.of(own, captured)).toList();
+    }
+
+    private Stream<String> allHashes() {
+        Stream<String> named =
+                hasTooManyMembers() ? Stream.empty() : members.stream().map(MemberDigest::hash);
+        return Stream.concat(hashes(), Stream.concat(named, moreMembers.stream()));
     }
 
     private Stream<String> hashes() {

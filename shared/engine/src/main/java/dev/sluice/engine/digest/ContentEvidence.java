@@ -52,6 +52,7 @@ public record ContentEvidence(
             throws IOException {
         RowSampler sampler = new RowSampler(tables);
         rows.forEach(sampler::add);
-        return new ContentDigest(ContentHasher.hash(source, shares), unpacked, members, captures, sampler.sample());
+        return new ContentDigest(
+                ContentHasher.hash(source, shares), unpacked, members, List.of(), captures, sampler.sample());
     }
 }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
@@ -18,22 +17,19 @@ import org.jspecify.annotations.Nullable;
  * {@link ContentHasher} gives a plain file with its bytes. The names and the order of several do not count, nor do those without rows.
  */
 public final class MemberHasher {
-    /** Each costs a request to the lake. Those with the smallest hashes are kept, so that archives which overlap keep the same ones. */
-    private static final int MOST_DIGESTS = 1000;
-
     private final List<Hashed> members = new ArrayList<>();
 
-    /** What a member gave. An empty document such as {@code <orders/>} gives only the row of its root. */
+    /** What a member gave. An empty document such as {@code <orders/>} gives only the row of its root, without a value. */
     public enum Rows {
         NONE,
-        ONLY_ROOT,
+        WITHOUT_VALUES,
         SOME
     }
 
-    /** @param table the first table that got its rows, or would have */
-    public record Reading(int table, Rows rows) {}
+    /** @param table the first table that got its rows, if any did */
+    public record Reading(String table, Rows rows) {}
 
-    record Hashed(String path, String hash, int table, Rows rows) {}
+    private record Hashed(MemberDigest digest, Rows rows) {}
 
     /** Reads the member that it is given. */
     public interface Reader {
@@ -48,8 +44,8 @@ public final class MemberHasher {
         }
         HashedBytes bytes = new HashedBytes(member.bytes());
         Reading reading = reader.read(new Member(member.source(), member.address(), bytes, member.kind()));
-        members.add(
-                new Hashed(member.path(), reading.rows == Rows.NONE ? "" : bytes.hash(), reading.table, reading.rows));
+        String hash = reading.rows == Rows.NONE ? "" : bytes.hash();
+        members.add(new Hashed(new MemberDigest(member.path(), hash, reading.table), reading.rows));
     }
 
     /** Null if the source is a plain file. */
@@ -57,7 +53,7 @@ public final class MemberHasher {
     String hash() {
         List<String> hashes = members.stream()
                 .filter(member -> member.rows != Rows.NONE)
-                .map(Hashed::hash)
+                .map(member -> member.digest.hash())
                 .sorted()
                 .toList();
         return switch (hashes.size()) {
@@ -72,12 +68,11 @@ public final class MemberHasher {
         if (members.size() < 2) {
             return List.of();
         }
-        Map<Integer, String> lookups = LookupTables.of(members);
+
         return members.stream()
                 .filter(member -> member.rows == Rows.SOME)
-                .sorted(Comparator.comparing(Hashed::hash))
-                .limit(MOST_DIGESTS)
-                .map(member -> new MemberDigest(member.path, member.hash, lookups.get(member.table)))
+                .map(Hashed::digest)
+                .sorted(Comparator.comparing(MemberDigest::hash))
                 .toList();
     }
 

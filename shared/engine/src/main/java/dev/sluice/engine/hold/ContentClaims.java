@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** The entries that one source's content has in the {@link ContentIndex}: for the whole of it, and for each member. */
@@ -43,16 +42,9 @@ final class ContentClaims {
         return search(address, index -> index.twinsOf(claim.keys()));
     }
 
-    /** Claims the content beside any source that has it. A whole table keeps only its first claim, or its entry would grow with each delivery. */
+    /** Claims the content beside any source that has it. */
     void claimShared(ContentClaim claim) throws IOException {
-        Set<String> wholeTables = Set.copyOf(content.wholeTableKeys());
-        each(index -> {
-            if (wholeTables.contains(index.contentKey())) {
-                index.claimAlone(claim);
-            } else {
-                index.claimShared(claim);
-            }
-        });
+        each(index -> index.claimShared(claim));
     }
 
     void release(String commit) throws IOException {
@@ -67,11 +59,8 @@ final class ContentClaims {
         AtomicReference<Twin> found = new AtomicReference<>();
         each(index -> {
             List<Receipt> others = found.get() == null ? claimants.of(index) : List.of();
-            if (others.stream().noneMatch(other -> isItself(other, address))) {
-                others.stream()
-                        .filter(other -> content.duplicates(Objects.requireNonNull(other.content())))
-                        .findFirst()
-                        .ifPresent(twin -> found.compareAndSet(null, new Twin(twin, index.contentKey())));
+            if (!others.isEmpty() && others.stream().noneMatch(other -> isItself(other, address))) {
+                found.compareAndSet(null, new Twin(others.get(0), index.contentKey()));
             }
         });
         return Optional.ofNullable(found.get());

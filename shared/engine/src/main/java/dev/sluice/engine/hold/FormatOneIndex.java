@@ -65,12 +65,7 @@ final class FormatOneIndex {
                     .orElse(null);
             Map<String, String> captures = receipt == null ? null : captures(receipt.source());
             if (receipt != null && captures != null) {
-                fillIn(
-                        keys,
-                        twin,
-                        receipt,
-                        new ContentDigest(
-                                content.hash(), content.unpacked(), content.members(), captures, content.sample()));
+                fillIn(keys, twin, receipt, content.withCaptures(captures));
             }
         }
     }
@@ -78,8 +73,9 @@ final class FormatOneIndex {
     /** Adds a digest to a receipt, and enters it in the {@link ContentIndex}. */
     Receipt fillIn(Keyspace keys, SourceTransaction transaction, Receipt receipt, ContentDigest content)
             throws IOException {
-        if (receipt.written() > 0 && feed.spec().holdsDuplicates()) {
-            new ContentClaims(lake, feed.name(), content)
+        Optional<ContentDigest> unique = content.uniqueIn(feed.spec());
+        if (receipt.written() > 0 && unique.isPresent()) {
+            new ContentClaims(lake, feed.name(), unique.get())
                     .claimShared(new ContentIndex.ContentClaim(
                             keys, receipt.commit(), transaction.commitTag(), System.currentTimeMillis()));
         }

@@ -2,6 +2,7 @@ package dev.sluice.engine.hold;
 
 import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.feed.RoutingSpec;
+import dev.sluice.core.input.MemberPattern;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.input.SourceFinder;
 import dev.sluice.engine.fault.HeldException;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys where its failure object lies
  * @param contentKey its key in the index of contents; null if it duplicates only itself
+ * @param member the path of a member that makes it a duplicate; null if none does
  * @param rows the rows that it has, rejected ones included
  * @param superseded a later version of the source has been published since
  */
@@ -26,6 +28,7 @@ public record Hold(
         String heldAt,
         Keyspace keys,
         @Nullable String contentKey,
+        @Nullable String member,
         long rows,
         boolean superseded) {
 
@@ -33,7 +36,8 @@ public record Hold(
     public boolean isAllowedBy(FeedSpec feed) {
         RoutingSpec settings = feed.routing();
         return switch (reason) {
-            case DUPLICATE -> !feed.holdsDuplicates();
+            case DUPLICATE ->
+                !feed.holdsDuplicates() || member != null && new MemberPattern(settings.lookups()).matches(member);
             case SHRINKS -> settings.allowShrink() || settings.delivery() == RoutingSpec.Delivery.APPEND;
             case UNRELATED -> settings.delivery() != null;
         };
@@ -46,6 +50,6 @@ public record Hold(
     }
 
     Hold asSuperseded() {
-        return new Hold(source, feed, held, reason, heldAt, keys, contentKey, rows, true);
+        return new Hold(source, feed, held, reason, heldAt, keys, contentKey, member, rows, true);
     }
 }

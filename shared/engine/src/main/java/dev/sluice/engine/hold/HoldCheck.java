@@ -11,6 +11,7 @@ import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.digest.MemberDigest;
 import dev.sluice.engine.digest.TableSample;
 import dev.sluice.engine.fault.HeldException;
+import dev.sluice.engine.hold.ContentIndex.ContentClaim;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.SourceTransaction;
 import dev.sluice.engine.receipt.Receipt;
@@ -19,6 +20,7 @@ import dev.sluice.engine.write.StagedResult;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,12 @@ public final class HoldCheck {
      */
     public record Earlier(
             @Nullable Receipt receipt, @Nullable Receipt replaced, boolean formatOne) {}
+
+    /** Why a version is held, with what its {@link Hold} keeps of that. */
+    private record Finding(
+            HeldException held,
+            @Nullable String contentKey,
+            @Nullable String member) {}
 
     /** Starts to read the source's holds. {@code keys} is where this version would be published. */
     public HoldCheck(Store lake, Feed feed, Source source, Keyspace keys) {
@@ -70,42 +78,57 @@ public final class HoldCheck {
             CommitAttempt attempt, Earlier before, StagedResult prepared, boolean unrelated, ContentDigest content)
             throws IOException {
         Receipt earlier = before.receipt();
-        boolean indexed = prepared.hasRows() && feed.spec().holdsDuplicates();
-        ContentClaims claims = new ContentClaims(lake, feed.name(), content);
-        ContentIndex.ContentClaim claim =
-                new ContentIndex.ContentClaim(keys, attempt.id(), attempt.base(), System.currentTimeMillis());
+        Optional<ContentDigest> unique = prepared.hasRows() ? content.uniqueIn(feed.spec()) : Optional.empty();
+        ContentClaim claim = new ContentClaim(keys, attempt.id(), attempt.base(), System.currentTimeMillis());
         Receipt replaced = before.replaced();
         HoldMessages messages = new HoldMessages(source.address(), prepared.written(), prepared.rejected(), replaced);
         Optional<HeldException> loss = loss(replaced, prepared, unrelated, messages);
         if (stored.get().accepted().contains(SourceVersion.of(source))
                 || isRebuildOf(earlier, content)
                 || loss.isEmpty() && isRepacking(earlier, content)) {
-            if (indexed) {
-                claims.claimShared(claim);
+            if (unique.isPresent()) {
+                new ContentClaims(lake, feed.name(), unique.get()).claimShared(claim);
             }
             return;
         }
-        if (indexed) {
-            List<MemberDigest> repeated = content.repeatedMember();
-            if (!repeated.isEmpty()) {
-                throw recorded(messages.repeats(repeated.get(1), repeated.get(0)), prepared, null);
-            }
+        if (unique.isPresent()) {
             if (before.formatOne()) {
                 new FormatOneIndex(lake, feed).fillInTwins(source, keys, content);
             }
-            Optional<ContentClaims.Twin> twin = loss.isPresent()
-                    ? claims.findTwin(claim, source.address())
-                    : claims.claimAlone(claim, source.address());
-            if (twin.isPresent()) {
-                throw recorded(
-                        messages.duplicate(twin.get().receipt(), content),
-                        prepared,
-                        twin.get().contentKey());
+            Optional<Finding> duplicate = duplicate(unique.get(), claim, loss.isEmpty(), messages);
+            if (duplicate.isPresent()) {
+                throw recorded(duplicate.get(), prepared);
             }
         }
         if (loss.isPresent()) {
-            throw recorded(loss.get(), prepared, content.keys().get(0));
+            throw recorded(new Finding(loss.get(), content.wholeKeys().get(0), null), prepared);
         }
+    }
+
+    /** The hold, if any, that keeps rows from counting twice. If there is none and the run may commit, the content is claimed. */
+    private Optional<Finding> duplicate(
+            ContentDigest content, ContentClaim claim, boolean mayCommit, HoldMessages messages) throws IOException {
+        if (content.hasTooManyMembers()) {
+            return Optional.of(new Finding(messages.tooManyMembers(content), null, null));
+        }
+        List<MemberDigest> pair = content.repeatedMember();
+        if (!pair.isEmpty()) {
+            return Optional.of(new Finding(
+                    messages.repeats(pair.get(1), pair.get(0), content),
+                    null,
+                    pair.get(1).path()));
+        }
+        ContentClaims claims = new ContentClaims(lake, feed.name(), content);
+        Optional<ContentClaims.Twin> found =
+                mayCommit ? claims.claimAlone(claim, source.address()) : claims.findTwin(claim, source.address());
+        return found.map(twin -> {
+            List<MemberDigest> shared =
+                    content.membersIn(Objects.requireNonNull(twin.receipt().content()));
+            return new Finding(
+                    messages.duplicate(twin.receipt(), content, shared),
+                    twin.contentKey(),
+                    shared.isEmpty() ? null : shared.get(0).path());
+        });
     }
 
     /** The hold, if any, that protects the rows which this version would replace. */
@@ -131,8 +154,7 @@ public final class HoldCheck {
         return earlier != null && earlier.content() != null && earlier.content().hasBytesOf(content);
     }
 
-    private HeldException recorded(HeldException held, StagedResult prepared, @Nullable String contentKey)
-            throws IOException {
+    private HeldException recorded(Finding finding, StagedResult prepared) throws IOException {
         if (!source.isIntact()) {
             throw new ConflictException(source.address() + " changed while it was being read");
         }
@@ -140,14 +162,15 @@ public final class HoldCheck {
                 source.address(),
                 feed.name(),
                 SourceVersion.of(source),
-                held.heldFor(),
+                finding.held.heldFor(),
                 Instant.now().toString(),
                 keys,
-                contentKey,
+                finding.contentKey,
+                finding.member,
                 prepared.written() + prepared.rejected(),
                 false);
         SourceHolds.update(lake, key, holds -> holds.holding(hold));
-        return held;
+        return finding.held;
     }
 
     /** Completes the receipt of a source that was published without a digest, so that its duplicates can be found. */

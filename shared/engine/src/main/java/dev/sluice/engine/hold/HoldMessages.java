@@ -1,14 +1,19 @@
 package dev.sluice.engine.hold;
 
 import dev.sluice.core.input.Member;
+import dev.sluice.core.input.MemberPattern;
+import dev.sluice.core.pattern.NameSeries;
+import dev.sluice.core.tree.JsonYaml;
 import dev.sluice.core.tree.RecordBinder;
 import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.digest.MemberDigest;
 import dev.sluice.engine.fault.HeldException;
+import dev.sluice.engine.fault.Phrases;
 import dev.sluice.engine.receipt.Receipt;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Explains a hold: the evidence, and what the user can do. It names files and counts rows, and never quotes a cell. */
@@ -17,29 +22,76 @@ record HoldMessages(
         long written,
         long rejected,
         @Nullable Receipt replaced) {
-    HeldException duplicate(Receipt twin, ContentDigest content) {
+    private static final int MOST_SUGGESTED = 10;
+    private static final String SNAPSHOTS =
+            "If each delivery has all the data, set 'delivery: snapshot' to keep only the newest";
+    /** @param shared the members that the twin has too, or is */
+    HeldException duplicate(Receipt twin, ContentDigest content, List<MemberDigest> shared) {
         ContentDigest published = Objects.requireNonNull(twin.content());
         if (content.hasBytesOf(published)) {
             return duplicate((published.hash().equals(content.hash()) ? "" : "unpacked, ") + "it has the same bytes as "
                     + twin.source() + ", which is published, so its " + rows(written)
-                    + " would count twice. If the file has moved, retract the old address and deliver this one again");
+                    + " would count twice. If the file has moved, retract the old address and deliver this one again"
+                    + (shared.isEmpty() ? "" : ". " + SNAPSHOTS));
         }
-        List<MemberDigest> own = content.membersIn(published);
-        List<MemberDigest> theirs = published.membersIn(content);
-        return duplicate(
-                (own.isEmpty() ? "it" : "its member " + own.get(0).path()) + " has the same bytes as "
-                        + twin.source()
-                        + (theirs.isEmpty()
-                                ? ""
-                                : Member.SEPARATOR + theirs.get(0).path())
-                        + ", which is published, so those rows would count twice"
-                        + (own.size() > 1 ? "; the two share " + own.size() + " members" : "")
-                        + ". Deliver only what is new or, if this has all that the other has, retract the other and deliver this again");
+        if (shared.isEmpty()) {
+            return duplicate("it has the same bytes as " + place(twin, published.membersIn(content).stream())
+                    + ", which is published, so those rows would count twice");
+        }
+        MemberDigest first = shared.get(0);
+        return duplicate("its member " + first.path() + " has the same bytes as "
+                + place(
+                        twin,
+                        published.members().stream()
+                                .filter(member -> member.hash().equals(first.hash())))
+                + ", which is published, so those rows would count twice"
+                + (shared.size() > 1 ? "; the two share " + Phrases.count(shared.size(), "member") : "")
+                + ". " + SNAPSHOTS
+                + ". If deliveries overlap, give each table a 'key'. "
+                + lookups(shared, content));
     }
 
-    HeldException repeats(MemberDigest member, MemberDigest earlier) {
+    /** The twin's member, if its receipt names that. */
+    private static String place(Receipt twin, Stream<MemberDigest> members) {
+        boolean namesAll = Objects.requireNonNull(twin.content()).moreMembers().isEmpty();
+        return members.findFirst()
+                .map(member -> twin.source() + Member.SEPARATOR + member.path())
+                .orElse((namesAll ? "" : "a member of ") + twin.source());
+    }
+
+    HeldException repeats(MemberDigest member, MemberDigest earlier, ContentDigest content) {
         return duplicate("its member " + member.path() + " has the same bytes as its member " + earlier.path()
-                + ", so those rows would count twice. Leave one out, or choose the others with 'members'");
+                + ", so those rows would count twice. Leave one out, or choose the others with 'members'. "
+                + lookups(List.of(earlier, member), content));
+    }
+
+    HeldException tooManyMembers(ContentDigest content) {
+        return duplicate("it has " + Phrases.count(content.members().size(), "member") + ", and at most "
+                + Phrases.number(ContentDigest.MOST_MEMBERS)
+                + " can be compared with what is published, so rows could count twice. Deliver it in smaller archives");
+    }
+
+    /** The setting that lets these members repeat. */
+    private static String lookups(List<MemberDigest> repeated, ContentDigest content) {
+        String advice = "If a member is a lookup table, of which each delivery adds its own copy, ";
+        if (repeated.size() > MOST_SUGGESTED) {
+            return advice + "list it under 'lookups'";
+        }
+        List<String> others = content.members().stream()
+                .filter(member -> !repeated.contains(member))
+                .map(MemberDigest::path)
+                .toList();
+        return repeated.stream()
+                .map(member -> JsonYaml.json(pattern(member.path(), others)).strip())
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(", ", advice + "set 'lookups: [", "]'"));
+    }
+
+    /** A path with wildcards for its digits, which are mostly a date, unless it would then match other members too. */
+    private static String pattern(String path, List<String> others) {
+        String anyDigits = NameSeries.pattern(path);
+        return others.stream().anyMatch(new MemberPattern(List.of(anyDigits))::matches) ? path : anyDigits;
     }
 
     private HeldException duplicate(String evidence) {
@@ -80,6 +132,6 @@ record HoldMessages(
     }
 
     private static String rows(long count) {
-        return String.format(Locale.ROOT, count == 1 ? "%,d row" : "%,d rows", count);
+        return Phrases.count(count, "row");
     }
 }

@@ -56,6 +56,7 @@ record SourceHolds(List<Hold> open, List<SourceVersion> accepted, List<SourceVer
                 .anyMatch(old -> old.held().equals(hold.held())
                         && old.reason() == hold.reason()
                         && Objects.equals(old.contentKey(), hold.contentKey())
+                        && Objects.equals(old.member(), hold.member())
                         && !old.superseded());
         return known || dismissed.contains(hold.held())
                 ? this

@@ -137,6 +137,6 @@ record FeedColumn(ColumnPlan plan, List<String> sourceNames, String position, bo
 
     /** Whether its values come from the source's rows, so that a rescued value can be one of them. */
     boolean isData() {
-        return !plan.path().isEmpty() && !(plan.origin() instanceof Origin.Constant);
+        return plan.isData();
     }
 }

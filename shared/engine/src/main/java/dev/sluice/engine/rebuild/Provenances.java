@@ -185,10 +185,7 @@ public final class Provenances {
     /** A result's digest for today's feed. The hashes in its sample have no key, so they go when a column is newly hidden. */
     public static @Nullable ContentDigest content(Receipt receipt, CompiledFeed feed) {
         ContentDigest content = receipt.content();
-        return content != null && hidesMore(receipt, feed)
-                ? new ContentDigest(
-                        content.hash(), content.unpacked(), content.members(), content.captures(), List.of())
-                : content;
+        return content != null && hidesMore(receipt, feed) ? content.withoutSample() : content;
     }
 
     static boolean dropsMore(Receipt receipt, CompiledFeed feed) {

@@ -144,7 +144,7 @@ public record Receipt(
                 null,
                 provenance,
                 IcebergPlacement.of(dataset, attempt.destination(), prepared),
-                content);
+                content == null ? null : content.forReceipt());
     }
 
     /** Whether this receipt is for the version that a source is. */
@@ -227,7 +227,7 @@ public record Receipt(
     }
 
     public Receipt with(ContentDigest digest) {
-        return changed(Map.of("content", digest));
+        return changed(Map.of("content", digest.forReceipt()));
     }
 
     /** This receipt for a feed that would give the same objects. */

@@ -6,6 +6,9 @@ import dev.sluice.core.convert.Decision;
 import dev.sluice.core.format.CompiledFormat;
 import dev.sluice.core.input.Member;
 import dev.sluice.core.input.Source;
+import dev.sluice.core.plan.ColumnPlan;
+import dev.sluice.core.plan.Origin;
+import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.vector.Batch;
 import dev.sluice.engine.digest.MemberHasher;
 import dev.sluice.engine.fault.BadDataException;
@@ -13,6 +16,7 @@ import dev.sluice.engine.resolve.CompiledFeed;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 
@@ -24,18 +28,38 @@ final class MemberRouter {
     private final BitSet filled = new BitSet();
 
     /** The feed, cut down to one member's tables. As a sink, it gives those tables their numbers in the whole feed. */
-    record MemberRoute(CompiledFeed feed, BatchSink target, int firstTable, AtomicLongArray passed)
+    record MemberRoute(
+            CompiledFeed feed, BatchSink target, int firstTable, AtomicLongArray passed, AtomicBoolean hasValue)
             implements BatchSink {
         @Override
         public void rows(int table, Batch batch) throws IOException {
             passed.addAndGet(table, batch.rows());
+            if (!hasValue.get() && holdsValue(feed.converters().get(table).plan(), batch)) {
+                hasValue.set(true);
+            }
             target.rows(firstTable + table, batch);
         }
 
         @Override
         public void rejects(int table, Batch batch) throws IOException {
             passed.addAndGet(table, batch.rows());
+            hasValue.compareAndSet(false, batch.rows() > 0);
             target.rejects(firstTable + table, batch);
+        }
+
+        private static boolean holdsValue(TablePlan table, Batch batch) {
+            for (int i = 0; i < batch.columns().size(); i++) {
+                ColumnPlan column = table.columns().get(i);
+                if ((column.isData() || column.origin() instanceof Origin.Rescued)
+                        && !batch.columns().get(i).present().isEmpty()) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        String tableName(int table) {
+            return feed.converters().get(table).plan().name();
         }
 
         /** What the member has given, rejects included. */
@@ -44,11 +68,11 @@ final class MemberRouter {
                     .filter(table -> passed.get(table) > 0)
                     .toArray();
             if (tables.length == 0) {
-                return new MemberHasher.Reading(firstTable, MemberHasher.Rows.NONE);
+                return new MemberHasher.Reading("", MemberHasher.Rows.NONE);
             }
-            boolean onlyRoot = tables.length == 1 && passed.get(tables[0]) == 1 && passed.length() > 1;
+            boolean isEmptyDocument = tables.length == 1 && passed.get(tables[0]) == 1 && !hasValue.get();
             return new MemberHasher.Reading(
-                    firstTable + tables[0], onlyRoot ? MemberHasher.Rows.ONLY_ROOT : MemberHasher.Rows.SOME);
+                    tableName(tables[0]), isEmptyDocument ? MemberHasher.Rows.WITHOUT_VALUES : MemberHasher.Rows.SOME);
         }
     }
 
@@ -73,7 +97,7 @@ final class MemberRouter {
                 feed.dataset(),
                 feed.files());
         return new MemberRoute(
-                own, sink, part.firstTable(), new AtomicLongArray(own.tables().size()));
+                own, sink, part.firstTable(), new AtomicLongArray(own.tables().size()), new AtomicBoolean());
     }
 
     void finish(Source source) {

@@ -87,7 +87,7 @@ public final class SourceConverter {
     /** A member is not read once its tables have been stopped, and is then taken to have rows. */
     private MemberHasher.Reading read(Member member, MemberRouter.MemberRoute route) throws IOException {
         if (stopped.get(route.firstTable())) {
-            return new MemberHasher.Reading(route.firstTable(), MemberHasher.Rows.SOME);
+            return new MemberHasher.Reading(route.tableName(0), MemberHasher.Rows.SOME);
         }
         counters.add(Counters.Count.MEMBERS, 1);
 

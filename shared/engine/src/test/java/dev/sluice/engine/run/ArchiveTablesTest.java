@@ -177,10 +177,10 @@ class ArchiveTablesTest {
                 "sales_2025-03.csv",
                 "sku,units,tax,note\nC,4,5,x\n",
                 "new/out/data.csv",
-                STOPS);
+                STOPS + "9,Quay,51.9\n");
         assertThat(later.drift()).containsExactly("unknown column: note");
         assertThat(lake.query("select sum(units), (select count(*) from {out_data}) from {sales}"))
-                .containsExactly("7|4");
+                .containsExactly("7|5");
     }
 
     @Test

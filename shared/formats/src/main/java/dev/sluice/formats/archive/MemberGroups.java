@@ -1,6 +1,7 @@
 package dev.sluice.formats.archive;
 
 import dev.sluice.core.input.Member;
+import dev.sluice.core.pattern.NameSeries;
 import dev.sluice.core.pattern.UndatedName;
 import dev.sluice.core.plan.Names;
 import dev.sluice.engine.fault.BadDataException;
@@ -62,7 +63,7 @@ final class MemberGroups {
         }
         // A workbook with one sheet is known by its file's name, since the sheet's is mostly Sheet1.
         String path = member.filePath();
-        String series = Member.fileName(path).replaceAll("\\d+", "0").toLowerCase(Locale.ROOT);
+        String series = NameSeries.pattern(Member.fileName(path)).toLowerCase(Locale.ROOT);
         MemberGroup group = groupOf(shape);
         MemberGroup earlier = bySeries.get(series);
         if (earlier != null && earlier.shape.names().equals(shape.names())) {

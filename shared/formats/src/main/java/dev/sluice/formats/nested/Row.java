@@ -94,33 +94,24 @@ final class Row {
     void open(long startLine, @Nullable RowKeys keys) {
         line = startLine;
         droppedSeen.clear();
-
-        if (keys != null) {
-            key = keys.next(buffer);
-            link(definition.id(), key);
-            if (parent != null) {
-                link(definition.parentId(), parent.key);
-                link(parentField, parent.key);
-            }
-        }
+        linkKeys(keys, false);
     }
 
     /** Starts a row in its batch, whose fields are then set through {@link #inBatch}. All fields must be in use. */
     void openInBatch(long startLine, @Nullable RowKeys keys) {
         inBatch.moveTo(batch.add(blank, blank, startLine));
-        if (keys != null) {
-            key = keys.next(buffer);
-            linkInBatch(definition.id(), key);
-            if (parent != null) {
-                linkInBatch(definition.parentId(), parent.key);
-                linkInBatch(parentField, parent.key);
-            }
-        }
+        linkKeys(keys, true);
     }
 
-    private void linkInBatch(int field, int linkedKey) {
-        if (field != DocumentMapping.NONE) {
-            inBatch.set(field, linkedKey, linkedKey + RowKeys.LENGTH);
+    /** Gives the row its own key and its parent's. */
+    private void linkKeys(@Nullable RowKeys keys, boolean isInBatch) {
+        if (keys != null) {
+            key = keys.next(buffer);
+            link(definition.id(), key, isInBatch);
+            if (parent != null) {
+                link(definition.parentId(), parent.key, isInBatch);
+                link(parentField, parent.key, isInBatch);
+            }
         }
     }
 
@@ -275,8 +266,13 @@ final class Row {
         itemsEnd = 0;
     }
 
-    private void link(int field, int linkedKey) {
-        if (field != DocumentMapping.NONE) {
+    private void link(int field, int linkedKey, boolean isInBatch) {
+        if (field == DocumentMapping.NONE) {
+            return;
+        }
+        if (isInBatch) {
+            inBatch.set(field, linkedKey, linkedKey + RowKeys.LENGTH);
+        } else {
             batch.use(field);
             bounds[2 * field] = linkedKey;
             bounds[2 * field + 1] = linkedKey + RowKeys.LENGTH;

@@ -36,12 +36,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Infers a delimited feed: its dialect by sniffing the first file, and its types from all rows. */
@@ -57,6 +58,7 @@ final class FlatInference {
     private @Nullable FileHead start;
 
     private final List<String> firstNames;
+    private Set<String> seenNames = new LinkedHashSet<>();
 
     /** @param optional the fields that are no columns if they are outermost and no row uses them */
     private record Scanned(Source source, List<String> fields, BitSet optional, boolean sheet, RowEvidence evidence) {
@@ -232,9 +234,12 @@ final class FlatInference {
 
     /** A later file may have another delimiter or title, so it is sniffed as a run would, by the names seen so far. */
     private FlatScan sniff(FlatFormat format, Member member, FileHead head) throws IOException {
-        List<ColumnSpec> seen = Stream.concat(
-                        firstNames.stream(), scanned.stream().flatMap(file -> file.names().stream()))
-                .distinct()
+        if (scanned.isEmpty()) {
+            seenNames = new LinkedHashSet<>(firstNames);
+        } else {
+            seenNames.addAll(scanned.get(scanned.size() - 1).names());
+        }
+        List<ColumnSpec> seen = seenNames.stream()
                 .map(name -> RecordBinder.bind(RecordBinder.toFields(Map.of("name", name)), ColumnSpec.class))
                 .toList();
         return new FlatScan(
