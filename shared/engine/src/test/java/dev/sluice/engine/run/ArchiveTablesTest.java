@@ -15,6 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The members of an archive get a table for each shape. */
@@ -70,8 +71,7 @@ class ArchiveTablesTest {
     }
 
     @Test
-    void membersWithoutHeadersShareATableOnlyIfTheirTypesAreAlike() throws IOException {
-        String parts = "1,bolt,0.25,steel\n2,nut,0.10,brass\n";
+    void membersWithoutHeadersShareATableIfTheirNamesDifferOnlyInDigits() throws IOException {
         Receipt receipt = deliver(
                 "{}",
                 "a.zip",
@@ -79,43 +79,66 @@ class ArchiveTablesTest {
                 "1,7,2025-01-02,3\n2,8,2025-01-03,4\n",
                 "orders_2.csv",
                 "3,,,\n4,,,\n",
-                "parts_north.csv",
-                parts,
-                "parts_south.csv",
-                "3,pin,,steel\n4,cap,,tin\n");
-
-        assertThat(receipt.tables()).containsOnlyKeys("orders", "parts");
-        assertThat(lake.query("select (select count(*) from {parts}), count(*), max(column_3) from {orders}"))
-                .containsExactly("4|4|2025-01-03");
-
-        Receipt later = deliver(
-                "{}",
-                "b.zip",
-                "spares.csv",
-                parts.replace("steel", "zinc"),
-                "visits.csv",
-                "2025-02-01,1,5,6\n2025-02-02,2,7,8\n");
-
-        assertThat(later.status()).isEqualTo(Receipt.Status.OK);
-        assertThat(lake.query("select (select count(*) from {parts}), count(*) from {visits}"))
-                .containsExactly("6|2");
-    }
-
-    @Test
-    void membersWithoutHeadersWhoseNamesAreUnrelatedMustAgreeInEveryType() throws IOException {
-        Receipt receipt = deliver(
-                "{}",
-                "a.zip",
                 "customers.csv",
                 "1,Ann,Paris\n2,Bob,Rome\n",
                 "products.csv",
                 "1,bolt,0.25\n2,nut,0.10\n");
-        assertThat(receipt.tables()).containsOnlyKeys("customers", "products");
-        deliver("{}", "b.zip", "customers.csv", "3,Cy,Oslo\n4,Di,Bern\n", "visits.csv", "1,7,Graz\n2,8,Linz\n");
-        assertThat(
-                        lake.query(
-                                "select (select count(*) from {customers}), (select count(*) from {visits}), sum(column_3) from {products}"))
-                .containsExactly("4|2|0.35");
+        assertThat(receipt.tables()).containsOnlyKeys("orders", "customers", "products");
+
+        Receipt later = deliver(
+                "{}",
+                "b.zip",
+                "orders_10.csv",
+                "5,9,2025-01-04,3\n6,9,2025-01-05,4\n",
+                "visits.csv",
+                "2025-02-01,1,5,6\n2025-02-02,2,7,8\n");
+
+        assertThat(later.status()).isEqualTo(Receipt.Status.OK);
+        assertThat(lake.query("select (select count(*) from {visits}), count(*), max(column_3) from {orders}"))
+                .containsExactly("2|6|2025-01-05");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "customers.csv, products.csv",
+        "dim_customer.csv, dim_product.csv",
+        "customers/part-0.csv, products/part-0.csv"
+    })
+    void membersWithoutHeadersWhoseTypesAgreeMayBeTwoTables(String first, String second) throws IOException {
+        String[] files = {first, "1,Ann\n2,Bob\n", second, "1,bolt\n2,nut\n"};
+        String setting = "archive: {TABLE: {members: \"" + first + "\"}, OTHER: {members: \"" + second + "\"}}";
+        assertThatThrownBy(() -> deliver("{}", "a.zip", files)).hasMessageContainingAll("one table or two", setting);
+
+        deliver(setting.replace("TABLE", "customers").replace("OTHER", "products"), "a.zip", files);
+        assertThat(lake.query("select column_2 from {products} order by 1")).containsExactly("bolt", "nut");
+    }
+
+    @Test
+    void anEmptyColumnDoesNotSplitMembersWithoutHeaders() throws IOException {
+        String[] files = {"north.csv", "1,0.25,bolt\n2,0.10,nut\n", "south.csv", "3,,pin\n4,,cap\n"};
+        String setting = "archive: {TABLE: {members: \"*\"}}";
+        assertThatThrownBy(() -> deliver("{}", "a.zip", files)).hasMessageContaining(setting);
+
+        deliver(setting.replace("TABLE", "parts"), "a.zip", files);
+        assertThat(lake.query("select count(*), sum(column_2) from {parts}")).containsExactly("4|0.35");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "customers: {members: [customers.csv, new.csv]} | customers | 4",
+                "customers: {}, new: {delimited: {delimiter: \",\", header: false}, columns: [{name: id, type: int}, {name: firm, type: string}]} | new | 2"
+            })
+    void aLaterMemberWithoutAHeaderIsNotPlacedByItsTypes(String tables, String table, String rows) throws IOException {
+        deliver("{}", "a.zip", "customers.csv", "1,Ann\n2,Bob\n", "prices.csv", "1,0.25,3\n2,0.10,4\n");
+        String[] later = {"new.csv", "3,Acme\n4,Apex\n"};
+        assertThatThrownBy(() -> deliver("{}", "b.zip", later)).hasMessageContaining("its types fit table customers");
+
+        assertThat(deliver("archive: {prices: {}, " + tables + "}", "b.zip", later)
+                        .status())
+                .isEqualTo(Receipt.Status.OK);
+        assertThat(lake.query("select count(*) from {" + table + "}")).containsExactly(rows);
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.sluice.core.input.Member;
 import dev.sluice.core.piece.PieceReader;
 import dev.sluice.core.plan.Names;
 import dev.sluice.core.plan.TableDraft;
+import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Drift;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.Suggestions;
@@ -24,8 +25,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 
 /** The format of a feed with {@code archive}: a flat format for each table, chosen by a member's name or else its shape. */
 public final class ArchiveFormat implements CompiledFormat {
@@ -53,7 +54,10 @@ public final class ArchiveFormat implements CompiledFormat {
         });
         Names names = new Names(List.of());
         for (Feed table : MemberFeeds.of(feed)) {
-            shapes.put(table.name(), MemberShapes.Flat.of(table.spec().columns()));
+            // A column may be text only because it was empty when it was inferred.
+            shapes.put(
+                    table.name(),
+                    MemberShapes.Flat.of(table.spec().columns(), column -> ColumnType.STRING.equals(column.type())));
             if (!spec.table(table.name()).drop()) {
                 add(table, names);
             }
@@ -112,13 +116,18 @@ public final class ArchiveFormat implements CompiledFormat {
 
     private Optional<String> tableByShape(Member member, Counters counters) throws IOException {
         Optional<MemberShape> shape = shapeOf(member);
-        List<String> alike = shape.orElse(null) instanceof MemberShapes.Flat flat
-                ? shapes.keySet().stream()
-                        .filter(table -> flat.isLike(Objects.requireNonNull(shapes.get(table))))
-                        .toList()
-                : List.of();
+        MemberShapes.Flat flat = shape.orElse(null) instanceof MemberShapes.Flat found ? found : MemberShapes.Flat.NONE;
+        List<String> series = tablesWhere(
+                (table, own) -> own.names().equals(flat.names()) && patterns.continuesSeries(table, member));
+        List<String> alike = series.isEmpty() ? tablesWhere((table, own) -> own.isLike(flat)) : series;
         FeedSpec.Unknown unknown = feed.spec().unknownOrDefault();
-        if (alike.size() == 1) {
+        boolean onlyTypesAgree = flat.lacksHeader() && series.isEmpty() && !alike.isEmpty();
+        if (onlyTypesAgree && unknown != FeedSpec.Unknown.IGNORE) {
+            throw new BadDataException(
+                    "this file has no header and its types fit table " + alike.get(0)
+                            + ", so it could belong there or be a new table. List the feed's tables under 'archive', as 'sluice init'"
+                            + " prints them. Then add the file to that table's 'members', or add a table for it with its 'delimited' and 'columns'");
+        } else if (alike.size() == 1 && !onlyTypesAgree) {
             decide(member, "read into " + alike.get(0) + ", whose columns it has", counters);
             return Optional.of(alike.get(0));
         } else if (shape.orElse(null) instanceof MemberShapes.Blank) {
@@ -132,6 +141,15 @@ public final class ArchiveFormat implements CompiledFormat {
             }
         }
         return Optional.empty();
+    }
+
+    private List<String> tablesWhere(BiPredicate<String, MemberShapes.Flat> condition) {
+        return shapes.entrySet().stream()
+                .filter(table ->
+                        !table.getValue().names().isEmpty() && condition.test(table.getKey(), table.getValue()))
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
     }
 
     /** Empty if the feed does not guess, or if the file cannot be understood: either way it is an unknown member. */

@@ -63,17 +63,23 @@ final class MemberGroups {
         }
         // A workbook with one sheet is known by its file's name, since the sheet's is mostly Sheet1.
         String path = member.filePath();
-        String series = NameSeries.pattern(Member.fileName(path)).toLowerCase(Locale.ROOT);
-        MemberGroup group = groupOf(shape);
+        // Without a header, a folder may be all that names a table, as in customers/part-0.csv.
+        String series = NameSeries.pattern(shape.lacksHeader() ? path : Member.fileName(path))
+                .toLowerCase(Locale.ROOT);
         MemberGroup earlier = bySeries.get(series);
+        MemberGroup group;
         if (earlier != null && earlier.shape.names().equals(shape.names())) {
             group = earlier;
-        } else if (group == null) {
-            group = earlier != null && mostlyShared(earlier.shape.names(), shape.names())
-                    ? earlier
-                    : namesakeOrNewGroup(path, shape);
-            if (group.shape == shape || shape.types().isEmpty()) {
-                byShape.put(shape, group);
+        } else {
+            MemberGroup like = groupOf(shape);
+            boolean continuesSeries = earlier != null && mostlyShared(earlier.shape.names(), shape.names());
+            if (earlier != null && continuesSeries && (like == null || shape.lacksHeader())) {
+                group = earlier;
+            } else {
+                group = like == null ? newGroup(shape) : joined(like, path, shape);
+            }
+            if (group.shape == shape || !shape.lacksHeader()) {
+                byShape.putIfAbsent(shape, group);
             }
         }
         bySeries.put(series, group);
@@ -86,9 +92,9 @@ final class MemberGroups {
     private void addSheet(Member member, Flat shape) {
         String name = Member.fileName(member.path());
         MemberGroup group = bySheet.get(name.toLowerCase(Locale.ROOT));
-        if (group == null || !(group.shape.isNearlyLike(shape) || mostlyShared(group.shape.names(), shape.names()))) {
+        if (group == null || !mostlyShared(group.shape.names(), shape.names())) {
             MemberGroup files = groupOf(shape);
-            group = files != null && files.sheet == null ? files : newGroup(shape);
+            group = files != null && files.sheet == null ? joined(files, member.path(), shape) : newGroup(shape);
         }
         bySheet.put(name.toLowerCase(Locale.ROOT), group);
         byShape.putIfAbsent(shape, group);
@@ -105,17 +111,16 @@ final class MemberGroups {
                 .orElse(null);
     }
 
-    /** Types that are only nearly alike need the support of a name, as parts_north and parts_south have. */
-    private MemberGroup namesakeOrNewGroup(String path, Flat shape) {
-        return groups.stream()
-                .filter(group -> group.shape.isNearlyLike(shape)
-                        && firstWord(group.paths.first()).equalsIgnoreCase(firstWord(path)))
-                .findFirst()
-                .orElseGet(() -> newGroup(shape));
-    }
-
-    private static String firstWord(String path) {
-        return Member.fileName(path).split("(?<=\\p{L})\\P{L}", 2)[0];
+    /** The group for a member of its shape. Types alone do not show that it belongs there. */
+    private static MemberGroup joined(MemberGroup group, String path, Flat shape) {
+        if (!shape.lacksHeader()) {
+            return group;
+        }
+        String first = group.paths.first();
+        throw new BadDataException(
+                first + " and " + path + " have no header and their types agree, so they could be one"
+                        + " table or two. If all files are one table, set 'archive: {TABLE: {members: \"*\"}}'. Otherwise list every table, as in"
+                        + " 'archive: {TABLE: {members: \"" + first + "\"}, OTHER: {members: \"" + path + "\"}}'");
     }
 
     private MemberGroup newGroup(Flat shape) {
@@ -135,7 +140,7 @@ final class MemberGroups {
     /** The groups by their tables' names, which do not depend on the order of the members. No pattern is one that {@code otherPaths} could have. */
     SortedMap<String, MemberGroup> tables(Set<String> otherPaths) {
         Map<String, Set<MemberGroup>> users = new HashMap<>();
-        MemberGroup others = new MemberGroup(Flat.of(List.of()));
+        MemberGroup others = new MemberGroup(Flat.NONE);
         others.paths.addAll(otherPaths);
         for (MemberGroup group :
                 Stream.concat(groups.stream(), Stream.of(others)).toList()) {

@@ -17,9 +17,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the shape of an archive's members from their start. */
 final class MemberShapes {
@@ -33,43 +34,56 @@ final class MemberShapes {
 
     record Json() implements MemberShape {}
 
+    /** All that tells columns apart if they have no header. */
+    enum Content {
+        NUMBERS,
+        DATES,
+        OTHER,
+        UNKNOWN;
+
+        static Content of(@Nullable ColumnType type) {
+            return type == null ? OTHER : type.isNumber() ? NUMBERS : type.hasDate() ? DATES : OTHER;
+        }
+
+        boolean contradicts(Content other) {
+            return this != other && this != UNKNOWN && other != UNKNOWN;
+        }
+    }
+
     /**
      * The columns of a flat file.
      *
      * @param names in lower case and in order. Without a header they are column_1 and so on
-     * @param types of each column if there is no header, since the names then tell nothing. Otherwise empty
+     * @param contents of each column if there is no header, since the names then tell nothing. Otherwise empty
      */
-    record Flat(Set<String> names, List<ColumnType> types) implements MemberShape {
-        static Flat of(List<ColumnSpec> columns) {
+    record Flat(Set<String> names, List<Content> contents) implements MemberShape {
+        static final Flat NONE = new Flat(Set.of(), List.of());
+
+        /** @param isDoubtful whether a column may hold another type than it has */
+        static Flat of(List<ColumnSpec> columns, Predicate<ColumnSpec> isDoubtful) {
             Set<String> names = new LinkedHashSet<>();
-            List<ColumnType> types = new ArrayList<>();
+            List<Content> contents = new ArrayList<>();
             boolean named = false;
             for (ColumnSpec column : columns) {
                 if (column.flat().title() == null) {
                     String name = column.sourceNames().get(0);
-                    named |= !HeaderNames.isMadeUp(name, types.size());
+                    named |= !HeaderNames.isMadeUp(name, contents.size());
                     names.add(name.toLowerCase(Locale.ROOT));
-                    types.add(Objects.requireNonNullElse(column.type(), ColumnType.STRING));
+                    contents.add(isDoubtful.test(column) ? Content.UNKNOWN : Content.of(column.type()));
                 }
             }
-            return new Flat(names, named ? List.of() : types);
+            return new Flat(names, named ? List.of() : contents);
         }
 
-        /** Whether it has the same columns: by their names or, without a header, by which are numbers, dates or neither. */
+        boolean lacksHeader() {
+            return !contents.isEmpty();
+        }
+
+        /** Whether it has the same columns or, without a header, could have. */
         boolean isLike(Flat other) {
-            return names.equals(other.names) && unlikeTypes(other) == 0;
-        }
-
-        /** The same but for a few types, since a column that is empty or has a stray word in one file is text there. */
-        boolean isNearlyLike(Flat other) {
-            return names.equals(other.names) && unlikeTypes(other) <= Math.max(1, types.size() / 4);
-        }
-
-        private long unlikeTypes(Flat other) {
-            return IntStream.range(0, Math.min(types.size(), other.types.size()))
-                    .filter(i -> types.get(i).isNumber() != other.types.get(i).isNumber()
-                            || types.get(i).hasDate() != other.types.get(i).hasDate())
-                    .count();
+            return names.equals(other.names)
+                    && IntStream.range(0, Math.min(contents.size(), other.contents.size()))
+                            .noneMatch(i -> contents.get(i).contradicts(other.contents.get(i)));
         }
     }
 
@@ -104,9 +118,11 @@ final class MemberShapes {
         } else if (!firstLine.equals(lastHeader)) {
             // Thousands of members often start with the same header, and need not each be sniffed.
             Inferred found = delimited.infer(feed, sample);
-            Flat shape = Flat.of(feed.completedAs(delimited.merge(feed.tree(), found.settings()))
-                    .spec()
-                    .columns());
+            Feed complete = feed.completedAs(delimited.merge(feed.tree(), found.settings()));
+            Flat shape = Flat.of(complete.spec().columns(), column -> false);
+            if (shape.lacksHeader()) {
+                shape = Flat.of(complete.spec().columns(), delimited.doubtfulColumns(complete, sample)::contains);
+            }
             lastHeader =
                     lettersAndDigits(String.join("", shape.names)).equals(lettersAndDigits(firstLine)) ? firstLine : "";
             last = shape;

@@ -1,5 +1,6 @@
 package dev.sluice.formats.flat.infer;
 
+import dev.sluice.core.feed.ColumnSpec;
 import dev.sluice.core.feed.Feed;
 import dev.sluice.core.feed.FeedMerger;
 import dev.sluice.core.format.CompiledFormat;
@@ -13,6 +14,7 @@ import dev.sluice.core.tree.Node;
 import dev.sluice.formats.flat.FileHead;
 import dev.sluice.formats.flat.FlatFormat;
 import dev.sluice.formats.sniff.Sniffer;
+import dev.sluice.formats.types.TypeEvidence;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -68,6 +70,20 @@ public final class DelimitedInput implements InputFormat {
     /** The same, given the feed with its present pin. */
     public Node.Fields grow(Growth growth, Feed complete) throws IOException {
         return FlatGrowth.grow(growth, complete);
+    }
+
+    /** The columns of a complete feed whose type the files leave in doubt: they have no value, or one type but for a few stray words. */
+    public List<ColumnSpec> doubtfulColumns(Feed complete, Samples samples) throws IOException {
+        ColumnEvidence evidence = FlatInference.scan(complete, samples);
+        return complete.spec().columns().stream()
+                .filter(column -> {
+                    TypeEvidence values = evidence.of(column);
+                    return values == null
+                            || !values.sawValue() && !values.isText()
+                            || !values.notes(column.outputName(), complete.spec())
+                                    .isEmpty();
+                })
+                .toList();
     }
 
     @Override
