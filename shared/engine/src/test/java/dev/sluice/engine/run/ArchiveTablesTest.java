@@ -104,7 +104,7 @@ class ArchiveTablesTest {
         "dim_customer.csv, dim_product.csv",
         "customers/part-0.csv, products/part-0.csv"
     })
-    void membersWithoutHeadersWhoseTypesAgreeMayBeTwoTables(String first, String second) throws IOException {
+    void membersOfTwoColumnsWithoutHeadersMayBeTwoTables(String first, String second) throws IOException {
         String[] files = {first, "1,Ann\n2,Bob\n", second, "1,bolt\n2,nut\n"};
         String setting = "archive: {TABLE: {members: \"" + first + "\"}, OTHER: {members: \"" + second + "\"}}";
         assertThatThrownBy(() -> deliver("{}", "a.zip", files)).hasMessageContainingAll("one table or two", setting);
@@ -115,12 +115,21 @@ class ArchiveTablesTest {
 
     @Test
     void anEmptyColumnDoesNotSplitMembersWithoutHeaders() throws IOException {
-        String[] files = {"north.csv", "1,0.25,bolt\n2,0.10,nut\n", "south.csv", "3,,pin\n4,,cap\n"};
+        Receipt receipt =
+                deliver("{}", "a.zip", "north.csv", "1,0.25,bolt\n2,0.10,nut\n", "south.csv", "3,,pin\n4,,cap\n");
+
+        assertThat(receipt.tables()).containsOnlyKeys("feed");
+        assertThat(lake.query("select count(*), sum(column_2) from {feed}")).containsExactly("4|0.35");
+    }
+
+    @Test
+    void membersOfTwoColumnsWithoutHeadersCanBeMadeOneTable() throws IOException {
+        String[] files = {"north.csv", "1,0.25\n2,0.10\n", "south.csv", "3,0.50\n4,0.15\n"};
         String setting = "archive: {TABLE: {members: \"*\"}}";
         assertThatThrownBy(() -> deliver("{}", "a.zip", files)).hasMessageContaining(setting);
 
         deliver(setting.replace("TABLE", "parts"), "a.zip", files);
-        assertThat(lake.query("select count(*), sum(column_2) from {parts}")).containsExactly("4|0.35");
+        assertThat(lake.query("select count(*), sum(column_2) from {parts}")).containsExactly("4|1.00");
     }
 
     @ParameterizedTest

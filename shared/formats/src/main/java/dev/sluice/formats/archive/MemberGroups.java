@@ -111,14 +111,14 @@ final class MemberGroups {
                 .orElse(null);
     }
 
-    /** The group for a member of its shape. Types alone do not show that it belongs there. */
+    /** The group for a member of its shape. Two types are too few to show that it belongs there: most lookup tables are a code and a name. */
     private static MemberGroup joined(MemberGroup group, String path, Flat shape) {
-        if (!shape.lacksHeader()) {
+        if (!shape.lacksHeader() || shape.contents().size() > 2) {
             return group;
         }
         String first = group.paths.first();
         throw new BadDataException(
-                first + " and " + path + " have no header and their types agree, so they could be one"
+                first + " and " + path + " have no header and too few columns to tell them apart, so they could be one"
                         + " table or two. If all files are one table, set 'archive: {TABLE: {members: \"*\"}}'. Otherwise list every table, as in"
                         + " 'archive: {TABLE: {members: \"" + first + "\"}, OTHER: {members: \"" + path + "\"}}'");
     }
