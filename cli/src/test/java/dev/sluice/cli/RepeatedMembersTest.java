@@ -8,11 +8,15 @@ import dev.sluice.tests.support.Archives;
 import dev.sluice.tests.support.CommandRun;
 import dev.sluice.tests.support.TestLake;
 import dev.sluice.tests.support.TestWorkbook;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -166,6 +170,39 @@ class RepeatedMembersTest {
         run(lake.write("in/shops.csv", SHOPS)).exits(0);
         deliver("a.zip", "sales.csv", MONDAY, "shops.csv", SHOPS).exits(0);
         assertThat(ids()).containsExactly("1", "2");
+    }
+
+    @Test
+    void aWorkbookInAnArchiveIsALookupByItsName() throws IOException {
+        byte[] shops =
+                TestWorkbook.of("Sheet1").row("shop", "city").row(1, "Graz").bytes();
+        run(withShops("a.zip", MONDAY, shops)).exits(0);
+        run(withShops("b.zip", TUESDAY, shops)).exits(1);
+        set("lookups: shops.xlsx");
+        replay().exits(0);
+        assertThat(ids()).containsExactly("1", "2", "3", "4");
+        assertThat(lake.query("select city from {shops}")).containsExactly("Graz", "Graz");
+    }
+
+    private Path withShops(String name, String sales, byte[] workbook) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+            zip.putNextEntry(new ZipEntry("sales.csv"));
+            zip.write(sales.getBytes(StandardCharsets.UTF_8));
+            zip.putNextEntry(new ZipEntry("shops.xlsx"));
+            zip.write(workbook);
+        }
+        return lake.write("in/sales/" + name, bytes.toByteArray());
+    }
+
+    @Test
+    void aHoldDoesNotCallEveryRepeatedMemberALookup() throws IOException {
+        deliver("a.zip", "1.csv", MONDAY, "shops.csv", SHOPS).exits(0);
+        assertThat(deliver("b.zip", "1.csv", MONDAY, "2.csv", TUESDAY, "shops.csv", SHOPS)
+                        .exits(1)
+                        .err()
+                        .replaceAll("\\s+", " "))
+                .contains("'lookups: [\"1.csv\", \"shops.csv\"]', but leave out each that is not");
     }
 
     @Test

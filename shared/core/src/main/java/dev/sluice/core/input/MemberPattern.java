@@ -23,8 +23,14 @@ public final class MemberPattern {
         }
     }
 
-    public boolean matches(String path) {
+    boolean matches(String path) {
         return closeness(path) > 0;
+    }
+
+    /** Whether the path matches or, for a sheet of a workbook in an archive, that of its workbook does. */
+    public boolean covers(String path) {
+        int sheet = path.lastIndexOf(Member.SEPARATOR);
+        return matches(path) || sheet >= 0 && matches(path.substring(0, sheet));
     }
 
     /** Whether the path is given without wildcards. */

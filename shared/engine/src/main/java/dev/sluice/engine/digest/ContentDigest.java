@@ -90,7 +90,7 @@ public record ContentDigest(
         }
         MemberPattern lookups = new MemberPattern(feed.routing().lookups());
         List<MemberDigest> rest = members.stream()
-                .filter(member -> !lookups.matches(member.path()))
+                .filter(member -> !lookups.covers(member.path()))
                 .toList();
         return rest.isEmpty() ? Optional.empty() : Optional.of(withMembers(rest, moreMembers));
     }

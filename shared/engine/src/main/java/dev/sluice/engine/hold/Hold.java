@@ -37,7 +37,7 @@ public record Hold(
         RoutingSpec settings = feed.routing();
         return switch (reason) {
             case DUPLICATE ->
-                !feed.holdsDuplicates() || member != null && new MemberPattern(settings.lookups()).matches(member);
+                !feed.holdsDuplicates() || member != null && new MemberPattern(settings.lookups()).covers(member);
             case SHRINKS -> settings.allowShrink() || settings.delivery() == RoutingSpec.Delivery.APPEND;
             case UNRELATED -> settings.delivery() != null;
         };

@@ -12,7 +12,6 @@ import dev.sluice.engine.fault.Phrases;
 import dev.sluice.engine.receipt.Receipt;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,17 +80,19 @@ record HoldMessages(
                 .filter(member -> !repeated.contains(member))
                 .map(MemberDigest::path)
                 .toList();
-        return repeated.stream()
+        List<String> patterns = repeated.stream()
                 .map(member -> JsonYaml.json(pattern(member.path(), others)).strip())
                 .distinct()
                 .sorted()
-                .collect(Collectors.joining(", ", advice + "set 'lookups: [", "]'"));
+                .toList();
+        return advice + "set 'lookups: [" + String.join(", ", patterns) + "]'"
+                + (patterns.size() > 1 ? ", but leave out each that is not, or its rows will count twice" : "");
     }
 
     /** A path with wildcards for its digits, which are mostly a date, unless it would then match other members too. */
     private static String pattern(String path, List<String> others) {
         String anyDigits = NameSeries.pattern(path);
-        return others.stream().anyMatch(new MemberPattern(List.of(anyDigits))::matches) ? path : anyDigits;
+        return others.stream().anyMatch(new MemberPattern(List.of(anyDigits))::covers) ? path : anyDigits;
     }
 
     private HeldException duplicate(String evidence) {
