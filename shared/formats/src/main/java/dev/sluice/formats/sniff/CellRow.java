@@ -1,5 +1,7 @@
 package dev.sluice.formats.sniff;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.formats.flat.FlatRow;
 import java.util.function.Predicate;
@@ -30,6 +32,11 @@ final class CellRow {
 
     String cell(int column) {
         return source.cell(column);
+    }
+
+    /** The length of a field, as the reader sees it. */
+    int bytes(int column) {
+        return column < width ? source.fields().get(column).getBytes(UTF_8).length : 0;
     }
 
     boolean isBlank(int column) {

@@ -5,21 +5,13 @@ import dev.sluice.formats.flat.Verdict;
 /**
  * A row that differs from the ordinary rows of its table.
  *
- * @param column where its label is: a word for sums or statistics, else its first cell that is not blank
+ * @param column where the label of its numbers is, or -1. A label has a telling word, or is text in a column of values.
  * @param word what its label says
  */
 record OddRow(CellRow row, Kind kind, int column, SumLabel word) {
     enum Kind {
-        /** Numbers with a label: a word such as "Total", or text in a column of numbers, dates or codes. */
-        LABEL,
-        /** A complete row with such a word beside other text. The word may as well be a name or a category. */
-        MARGIN,
-        /** Numbers with a label such as "Average" or "Closing balance". */
-        STATISTIC,
-        /** Numbers, with at most one other cell, and a blank where all other rows have a value. */
-        GAP,
-        /** Near the end of the file: a row that may be a total under any name, or belong to a footer. */
-        LAST,
+        /** Numbers that have a label, lack the values that describe a row, or stand near the end of the file. */
+        NUMBERS,
         /** A sentence. */
         NOTE,
         /** Text that cannot be a row's first value, and little else. */
@@ -35,12 +27,26 @@ record OddRow(CellRow row, Kind kind, int column, SumLabel word) {
         TOTAL
     }
 
-    String label() {
-        return row.cell(column);
+    /** A row without a label. */
+    OddRow(CellRow row, Kind kind) {
+        this(row, kind, -1, SumLabel.NONE);
     }
 
     boolean hasLabel() {
-        return kind == Kind.LABEL || kind == Kind.MARGIN || kind == Kind.STATISTIC;
+        return column >= 0;
+    }
+
+    String label() {
+        return hasLabel() ? row.cell(column) : "";
+    }
+
+    /** Whether the row has nothing but numbers beside its label. */
+    boolean hasOnlyLabel() {
+        return hasLabel() && row.texts() == 1;
+    }
+
+    boolean startsWithLabel() {
+        return hasOnlyLabel() && column == row.source.firstFilled();
     }
 
     Verdict reject(String rule, String text, String problem) {

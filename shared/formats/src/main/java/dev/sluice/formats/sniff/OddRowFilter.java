@@ -8,10 +8,8 @@ import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -21,21 +19,15 @@ import java.util.function.Predicate;
  * file the reader holds them back for this filter, which judges them in order from the totals of the converted rows.
  */
 final class OddRowFilter implements RowFilter {
-    /** An oddity that is data this often in the head is a habit of the file, and is looked for no further. */
-    private static final int HABIT = 3;
-
     private final LayoutDraft draft;
     private final OddRowFinder finder;
     private final OrdinaryRows table;
     private final OddRowJudge judge;
-    private final FrequentLabels frequent;
+    private final FileHabits habits;
     /** Whether the rows are read to infer their types, for which any row that may be data counts. */
     private final boolean inferring;
     /** Whether blank lines are so common that they set off no table. */
     private final boolean hasGaps;
-    /** How often each kind of odd row without a label is data in the head. */
-    private final Map<OddRow.Kind, Integer> habits = new HashMap<>();
-
     /** The few columns that are looked at in every row. */
     private final Watch[] watches;
 
@@ -49,26 +41,15 @@ final class OddRowFilter implements RowFilter {
      */
     private record Watch(int column, boolean blank, boolean word, boolean label, boolean type) {}
 
-    private OddRowFilter(
-            LayoutDraft draft, OddRowFinder finder, boolean inferring, OddRowJudge trial, List<Verdict> head) {
+    private OddRowFilter(LayoutDraft draft, OddRowFinder finder, boolean inferring, FileHabits habits, Rows notData) {
         this.draft = draft;
         this.finder = finder;
         this.inferring = inferring;
+        this.habits = habits;
         table = finder.table;
-        frequent = trial.frequent;
-        frequent.extrapolate(HABIT);
-        judge = new OddRowJudge(draft, finder, frequent, trial.hasHeadings);
+        judge = new OddRowJudge(draft, finder, habits);
         hasGaps = 4 * draft.rows.from(draft.data).count(row -> row.filled == 0) > draft.rows.size();
-        Set<Integer> summed = new HashSet<>();
-        for (Verdict verdict : head) {
-            OddRow odd = Objects.requireNonNull(finder.odd(new CellRow(verdict.row()), false));
-            if (verdict.action() != Verdict.Action.WRITE && odd.hasLabel()) {
-                summed.add(odd.column());
-            } else if (verdict.action() == Verdict.Action.WRITE && odd.word() == SumLabel.NONE) {
-                habits.merge(odd.kind(), 1, Integer::sum);
-            }
-        }
-        watches = watches(summed);
+        watches = watches(notData.tally(SumLabel::column).keySet());
     }
 
     /** A test that many ordinary rows would meet is left out, since each such row leaves the fast path. */
@@ -103,16 +84,15 @@ final class OddRowFilter implements RowFilter {
         if (!draft.guesses || draft.width < 2 || draft.rows.isEmpty() || !draft.given.mayEndWithSums() || allText) {
             return RowFilter.NONE;
         }
-        OddRowFinder finder = new OddRowFinder(draft);
         boolean whole = draft.isWhole();
         Rows rows = draft.rows.from(draft.data).where(row -> row.filled > 0 && !draft.isDecided(row));
-        CellRow last = draft.rows.get(draft.rows.size() - 1);
-        long tail = whole ? last.source.next() - END_BYTES : Long.MAX_VALUE;
-        OddRowJudge trial = new OddRowJudge(draft, finder, new FrequentLabels(finder.table, rows), false);
-        List<Verdict> head = trial.judgeAll(rows, tail);
-        if (trial.hasHeadings) {
+        long tail = whole ? draft.rows.get(draft.rows.size() - 1).source.next() - END_BYTES : Long.MAX_VALUE;
+        OddRowFinder finder = new OddRowFinder(draft, rows);
+        FileHabits habits = new FileHabits(finder.table);
+        List<Verdict> head = new OddRowJudge(draft, finder, habits).judgeAll(rows, tail);
+        if (habits.hasHeadings) {
             // The first group's heading stands above any sum.
-            head = new OddRowJudge(draft, finder, new FrequentLabels(finder.table, rows), true).judgeAll(rows, tail);
+            head = new OddRowJudge(draft, finder, habits).judgeAll(rows, tail);
         }
         Set<Long> notData = new HashSet<>();
         for (Verdict verdict : head) {
@@ -127,9 +107,10 @@ final class OddRowFilter implements RowFilter {
         }
         Rows below = rows.from(1).where(row -> !notData.contains(row.source.start()));
         if (below.size() > 2) {
-            new SumRule(draft, finder.table, trial.frequent).judgeFirst(rows.get(0), below);
+            new SumRule(draft, finder.table, habits).judgeFirst(rows.get(0), below);
         }
-        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, trial, head);
+        Rows odd = rows.where(row -> notData.contains(row.source.start()));
+        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, habits, odd);
     }
 
     @Override
@@ -153,12 +134,12 @@ final class OddRowFilter implements RowFilter {
         return (watch.word && (first > '9' || first == '#' || first == '*' || data[from + 1] == '-') && to - from > 2)
                 || (watch.label
                         && SumLabel.hashOfLabel(data, from, to) != 0
-                        && !frequent.has(watch.column, data, from, to, excess(watch.column, slices, row)))
+                        && !habits.isCommon(watch.column, data, from, to, excess(watch.column, slices, row)))
                 || (watch.type && ControlRecords.mayBeType(data, from, to));
     }
 
     private int excess(int label, Slices slices, int row) {
-        return frequent.excess(label, column -> {
+        return table.excess(label, column -> {
             int cell = slices.cell(row, column);
             return slices.bounds[cell] < 0 ? 0 : slices.bounds[cell + 1] - slices.bounds[cell];
         });
@@ -167,18 +148,13 @@ final class OddRowFilter implements RowFilter {
     @Override
     public boolean holds(FlatRow source) {
         OddRow odd = finder.odd(new CellRow(source), false);
-        if (odd == null
-                || frequent.has(odd)
-                || (odd.word() == SumLabel.NONE && habits.getOrDefault(odd.kind(), 0) >= HABIT)) {
+        if (odd == null || habits.isCommon(odd)) {
             return false;
         }
-
-        boolean amongValues = table.kind(odd.column()).isValue();
-        boolean mayBeData = switch (odd.kind()) {
-            case GAP, MARGIN, LONE_CELL -> true;
-            case LABEL, STATISTIC -> table.isComplete(odd.row()) && (!amongValues || odd.word() == SumLabel.NONE);
-            default -> false;
-        };
+        boolean misplaced =
+                odd.word() != SumLabel.NONE && table.kind(odd.column()).isValue();
+        boolean unsure = !misplaced && (!odd.hasLabel() || table.isComplete(odd.row()));
+        boolean mayBeData = odd.kind() == OddRow.Kind.LONE_CELL || (odd.kind() == OddRow.Kind.NUMBERS && unsure);
         return !(inferring && mayBeData);
     }
 

@@ -22,11 +22,11 @@ final class OddRowFinder {
 
     private final LayoutDraft draft;
 
-    OddRowFinder(LayoutDraft draft) {
+    OddRowFinder(LayoutDraft draft, Rows head) {
         this.draft = draft;
         Rows first = draft.body(Rows.SAMPLE).withoutFooter();
         Rows full = first.where(row -> row.width == draft.width && row.filled > 1 && !isTotalRow(row));
-        table = new OrdinaryRows(full, draft.width);
+        table = new OrdinaryRows(full, head, draft.width);
         hasControlRecords = ControlRecords.areIn(full, draft.header != null);
     }
 
@@ -36,42 +36,40 @@ final class OddRowFinder {
         if (row.filled == 0 || row.source.broken() || row.raw.length() > LONGEST_ODD_ROW || row.repeats(draft.header)) {
             return null;
         }
+        int label = row.width > table.width ? -1 : SumLabel.column(row);
+        SumLabel word = label < 0 ? SumLabel.NONE : SumLabel.of(row.cell(label));
         int first = row.source.firstFilled();
-        int label = SumLabel.column(row);
-        Kind labelled = label < 0 ? null : SumRule.kind(row, label, table);
-        Kind kind = oddity(row, first, labelled);
+        boolean text = row.kind(first) == CellKind.TEXT;
+        boolean unlike = text && table.kind(first).isValue();
+        boolean telling = label >= 0 && (!table.labelled || table.kind(label).isValue());
+        if (isTotalRow(row)) {
+            return new OddRow(row, Kind.TOTAL);
+        } else if (row.isRule()) {
+            return new OddRow(row, Kind.RULE);
+        } else if (hasControlRecords && ControlRecords.isMarked(row)) {
+            return new OddRow(row, Kind.CONTROL);
+        } else if (!word.isSum() && text && first <= table.key && isNote(row, row.cell(first), unlike)) {
+            return new OddRow(row, Kind.NOTE);
+        } else if (word.isSum() || (word.isStatistic() && row.width == table.width && telling)) {
+            return new OddRow(row, Kind.NUMBERS, label, word);
+        } else if (unlike && row.width == table.width && row.hasNumberAfter(first) && row.texts() == 1) {
+            return new OddRow(row, Kind.NUMBERS, first, SumLabel.NONE);
+        }
+        Kind kind = oddity(row, first, text, unlike);
         if (kind == Kind.FOREIGN && draft.given.skipAfterHeader() != null && row.repeats(draft.rows.get(draft.data))) {
             // The feed says that the data starts here.
             return null;
         }
         if (kind == null && atEnd && row.width <= table.width) {
-            boolean named = !table.described && table.kind(table.key) == CellKind.TEXT && row.texts() == 1;
-            boolean unique = Collections.frequency(table.column(table.key).values(), row.cell(table.key)) < 2;
-            kind = (named && unique) || table.mayBeFooter(row) ? Kind.LAST : null;
+            boolean named = row.kind(table.key) == CellKind.TEXT
+                    && Collections.frequency(table.column(table.key).values(), row.cell(table.key)) < 2;
+            kind = (named && row.hasNumberAfter(table.key)) || table.mayBeFooter(row) ? Kind.NUMBERS : null;
         }
-        SumLabel word = labelled != null && kind == labelled ? SumLabel.of(row.cell(label)) : SumLabel.NONE;
-        return kind == null ? null : new OddRow(row, kind, word == SumLabel.NONE ? first : label, word);
+        return kind == null ? null : new OddRow(row, kind);
     }
 
-    /** @param labelled what the row is by its label, if it has one */
-    private @Nullable Kind oddity(CellRow row, int first, @Nullable Kind labelled) {
-        boolean text = row.kind(first) == CellKind.TEXT;
-        boolean unlike = text && table.kind(first).isValue();
-        if (isTotalRow(row)) {
-            return Kind.TOTAL;
-        } else if (row.isRule()) {
-            return Kind.RULE;
-        } else if (hasControlRecords && ControlRecords.isMarked(row)) {
-            return Kind.CONTROL;
-        } else if (labelled == Kind.LABEL) {
-            return labelled;
-        } else if (text && first <= table.key && isNote(row, row.cell(first), unlike)) {
-            return Kind.NOTE;
-        } else if (labelled != null) {
-            return labelled;
-        } else if (unlike && row.width == table.width && row.hasNumberAfter(first) && row.texts() == 1) {
-            return Kind.LABEL;
-        } else if (table.namedMeasures(row) > 1 && (row.filled == table.width || row.isBlank(table.key))) {
+    private @Nullable Kind oddity(CellRow row, int first, boolean text, boolean unlike) {
+        if (table.namedMeasures(row) > 1 && (row.filled == table.width || row.isBlank(table.key))) {
             return Kind.FOREIGN;
         }
         boolean complete = table.isComplete(row);
@@ -86,7 +84,7 @@ final class OddRowFinder {
         } else if (table.isForeign(row)) {
             return Kind.FOREIGN;
         }
-        return !complete && row.width == table.width && row.texts() < Math.min(2, row.filled) ? Kind.GAP : null;
+        return !complete && row.width == table.width && row.texts() < Math.min(2, row.filled) ? Kind.NUMBERS : null;
     }
 
     /** Whether text is wordier than the first column's values. A long name has no digits, and its last word has a capital. */

@@ -1,12 +1,14 @@
 package dev.sluice.formats.sniff;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
 import dev.sluice.formats.sniff.OddRow.Kind;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /** Decides what becomes of a table's odd rows, given in order with the ordinary rows between them. It has the rules for notes. */
 final class OddRowJudge {
@@ -17,8 +19,7 @@ final class OddRowJudge {
     private static final String NOTE = "the row could be a note or heading, or a row that lacks values";
 
     private final SumRule sums;
-    final FrequentLabels frequent;
-
+    private final FileHabits habits;
     private final OddRowFinder finder;
     /** Rows that are a footer unless data follows them. */
     private final List<OddRow> pending = new ArrayList<>();
@@ -27,14 +28,11 @@ final class OddRowJudge {
     private long lastDataLine;
     /** Whether the last pending text is a lone cell that follows a sum. */
     private boolean followsSum;
-    /** Whether lone cells are headings, since one has stood between a sum and more data. */
-    boolean hasHeadings;
 
-    OddRowJudge(LayoutDraft draft, OddRowFinder finder, FrequentLabels frequent, boolean hasHeadings) {
+    OddRowJudge(LayoutDraft draft, OddRowFinder finder, FileHabits habits) {
         this.finder = finder;
-        this.frequent = frequent;
-        this.hasHeadings = hasHeadings;
-        sums = new SumRule(draft, finder.table, frequent);
+        this.habits = habits;
+        sums = new SumRule(draft, finder.table, habits);
     }
 
     /** Judges the rows of a file's head by their text. Those from {@code tail} on are near the end of the file. */
@@ -49,6 +47,7 @@ final class OddRowJudge {
             }
         }
         settle(tail < Long.MAX_VALUE);
+        habits.endHead();
         return take();
     }
 
@@ -71,7 +70,7 @@ final class OddRowJudge {
                 pending.add(odd);
             }
             case FOREIGN -> settled.add(odd.reject("odd-row", "unlike the other rows", FOREIGN));
-            case LABEL, MARGIN, STATISTIC, GAP, LAST -> judgeSum(odd);
+            case NUMBERS -> judgeSum(odd);
         }
         if (pending.size() == MOST_PENDING) {
             settle(false);
@@ -80,25 +79,34 @@ final class OddRowJudge {
 
     /** A row that is no sum is data, unless it may belong to a footer, as one that lacks values or has a new statistic's label may. */
     private void judgeSum(OddRow odd) {
-        boolean summary = odd.kind() == Kind.STATISTIC && odd.word() != SumLabel.BALANCE && !frequent.hasBeenValue(odd);
-        Verdict verdict = sums.judge(odd);
+        // The reader may or may not have learned by now to pass a common row, so the verdict must be the same.
+        boolean common = odd.word() != SumLabel.NONE && habits.isCommon(odd);
+        boolean summary = isSummary(odd);
+        Verdict verdict = sums.judge(odd, common);
         if (verdict.action() != Verdict.Action.WRITE) {
             // Rows with numbers that stand above a sum are among its parts.
             if (!summary && pending.stream().anyMatch(above -> above.row().has(CellKind.NUMBER::equals))) {
                 settle(false);
             }
             settled.add(verdict);
-        } else if (!verdict.rule().isEmpty() || !(summary || finder.table.mayBeFooter(odd.row()))) {
+        } else if (common || !verdict.rule().isEmpty() || !(summary || finder.table.mayBeFooter(odd.row()))) {
             dataEndsOn(odd.row().lastLine());
+            habits.addValue(odd);
             settled.add(verdict);
         } else {
             pending.add(odd);
         }
     }
 
+    /** Whether a row has a statistic's label that may end a table. Beside other text, "Max" is a name. */
+    private boolean isSummary(OddRow odd) {
+        boolean alone = odd.word().isStatistic() && odd.word() != SumLabel.BALANCE && odd.startsWithLabel();
+        return (alone || odd.word() == SumLabel.CLOSING) && !habits.hasBeenValue(odd);
+    }
+
     private void dataEndsOn(long line) {
         if (!pending.isEmpty()) {
-            hasHeadings |= followsSum;
+            habits.hasHeadings |= followsSum;
             settle(false);
         }
         lastDataLine = line;
@@ -121,12 +129,14 @@ final class OddRowJudge {
                 .toList();
         boolean listed = pairs.size() > MOST_PROPERTIES
                 || (pairs.size() > 1 && pairs.get(0).row().isText());
-        boolean summary = Collections.frequency(kinds, Kind.STATISTIC) > 1;
+        Set<String> summaries =
+                pending.stream().filter(this::isSummary).map(OddRow::label).collect(toSet());
         boolean apart = false;
         long above = lastDataLine;
         for (OddRow odd : pending) {
             CellRow row = odd.row();
             boolean text = odd.kind() == Kind.NOTE || odd.kind() == Kind.HEADING;
+            boolean statistic = odd.word() == SumLabel.BALANCE || (odd.word().isStatistic() && odd.hasOnlyLabel());
             apart |= row.source.line() > above + 1;
             above = row.lastLine();
             if (odd.kind() == Kind.NOTE
@@ -134,14 +144,15 @@ final class OddRowJudge {
                     : footer && apart && !listed && (text || (kinds.contains(Kind.NOTE) && row.width == 1))) {
                 settled.add(Verdict.skip(row.source, "note", "note"));
                 apart = true;
-            } else if (footer && odd.kind() == Kind.STATISTIC && (summary || finder.table.isSparse(row))) {
+            } else if (footer && statistic && (summaries.size() > 1 || finder.table.isSparse(row))) {
                 settled.add(odd.reject("doubtful-sum", "may be a sum", SumRule.STATISTIC));
             } else if (text
-                    || (hasHeadings && odd.kind() == Kind.LONE_CELL)
+                    || (habits.hasHeadings && odd.kind() == Kind.LONE_CELL)
                     || (footer && (apart || finder.table.isTrailer(row)))) {
                 settled.add(odd.reject("doubtful-note", "may be a note", NOTE));
             } else {
                 lastDataLine = above;
+                habits.addValue(odd);
                 settled.add(Verdict.data(row.source));
             }
         }

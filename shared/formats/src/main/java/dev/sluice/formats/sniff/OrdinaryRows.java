@@ -3,6 +3,7 @@ package dev.sluice.formats.sniff;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -18,13 +19,24 @@ final class OrdinaryRows extends Rows {
 
     private final Map<Integer, Boolean> required = new ConcurrentHashMap<>();
 
-    OrdinaryRows(Rows full, int width) {
-        // A word that every row has is a value.
-        super(full.any(row -> SumLabel.column(row) < 0) ? full.where(row -> SumLabel.column(row) < 0) : full);
+    private final Rows head;
+
+    /** The length of the head's longest number in each column. It is found when a row first has a label. */
+    private volatile int[] longest = {};
+
+    OrdinaryRows(Rows full, Rows head, int width) {
+        super(withoutLabels(full));
         this.width = width;
+        this.head = head;
         labelled = full.share(row -> SumLabel.column(row) >= 0) > 0.7;
         key = columns(any -> any != CellKind.BLANK).findFirst().orElse(0);
         described = any(row -> row.texts() > 1);
+    }
+
+    /** A word that every row has is a value. */
+    private static Rows withoutLabels(Rows rows) {
+        Rows plain = rows.where(row -> SumLabel.column(row) < 0);
+        return plain.isEmpty() ? rows : plain;
     }
 
     /** The table's columns of some kind. */
@@ -51,6 +63,26 @@ final class OrdinaryRows extends Rows {
     /** Whether a row has fewer values than most of the ordinary ones. */
     boolean isSparse(CellRow row) {
         return share(other -> other.filled > row.filled) > 0.5;
+    }
+
+    /** By how many bytes the numbers after a label's column are longer than any in the head, given the length of each cell. */
+    int excess(int label, IntUnaryOperator length) {
+        int[] usual = longest.length == 0 ? measureHead() : longest;
+        int excess = 0;
+        for (int column = label + 1; column < usual.length; column++) {
+            excess += Math.max(0, length.applyAsInt(column) - usual[column]);
+        }
+        return excess;
+    }
+
+    private int[] measureHead() {
+        Rows rows = withoutLabels(head);
+        longest = IntStream.range(0, width)
+                .map(i -> kind(i) == CellKind.NUMBER
+                        ? rows.stream().mapToInt(row -> row.bytes(i)).max().orElse(0)
+                        : Integer.MAX_VALUE)
+                .toArray();
+        return longest;
     }
 
     /** Whether a row would belong to a footer if it stood apart at the end, since it lacks values or is a trailer. */

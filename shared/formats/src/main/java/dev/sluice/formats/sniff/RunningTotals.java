@@ -5,46 +5,40 @@ import static java.math.BigDecimal.ZERO;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** The sum of each column so far, and where it stood at the last sum of each level: subtotal, total and so on. */
 final class RunningTotals {
     private static final int MOST_LEVELS = 8;
-    /** So many digits do not add up by chance. */
-    static final int MANY_DIGITS = 5;
-
-    /** How many of a row's numbers add up. */
-    enum Match {
-        NONE,
-        SOME,
-        /** All nearly add up, or cannot be checked. */
-        NEARLY,
-        /** Two add up, or one of many digits, which is hardly chance: the others are then averages or the like. */
-        SEVERAL,
-        ALL
-    }
 
     /**
-     * How a row's numbers compare with the sums of the last {@code rows} rows, which start at a level's mark: how many digits add
-     * up, and whether most numbers are about as large as their sums, or larger.
+     * How a row's numbers compare with the sums or the means of the rows since a level's mark.
+     *
+     * @param digits how many digits the numbers have that match
+     * @param all whether all match
+     * @param nearly whether all nearly match, or cannot be checked
+     * @param large whether most are about as large as they should be, or larger
      */
-    record Check(Match match, int level, long rows, int digits, boolean large) {
-        boolean isAtLeast(Match least) {
-            return match.compareTo(least) >= 0;
+    record Check(int level, long rows, int digits, boolean all, boolean nearly, boolean large) {
+        /** How unlikely the match is by chance. One digit often matches. */
+        int points() {
+            return Math.max(0, digits - 1) + (all ? 2 : 0);
         }
     }
 
     private record Mark(long rows, Map<Integer, BigDecimal> sums) {}
 
     private final List<Mark> marks = new ArrayList<>(List.of(new Mark(0, Map.of())));
+
     private final Map<Integer, BigDecimal> sums = new HashMap<>();
-    /** The columns whose sums are known, if not all are. */
-    @Nullable
-    Set<Integer> known;
+
+    /** The columns whose sums are known. */
+    IntPredicate known = column -> true;
 
     long rows;
 
@@ -53,64 +47,59 @@ final class RunningTotals {
     }
 
     /** The best match of a row's numbers, by their columns, at any level. */
-    Check check(Map<Integer, BigDecimal> numbers) {
-        Check best = new Check(Match.NONE, 0, 0, 0, false);
-        for (int level = 0; level < marks.size() && !numbers.isEmpty(); level++) {
-            Check check = rows == marks.get(level).rows ? best : check(numbers, level);
-            best = best.isAtLeast(check.match) && best.rows > 0 ? best : check;
-        }
-        return best;
+    Check check(Map<Integer, BigDecimal> numbers, boolean means) {
+        return IntStream.range(0, marks.size())
+                .filter(level -> rows > marks.get(level).rows)
+                .mapToObj(level -> check(numbers, means, level))
+                .max(Comparator.comparing(Check::all)
+                        .thenComparing(Check::digits)
+                        .thenComparing(Check::nearly))
+                .orElse(new Check(0, 0, 0, false, false, false));
     }
 
-    /** Whether a number may be its column's mean at any level. Up to half of the rows may have had no value. */
-    boolean mayBeMean(Map.Entry<Integer, BigDecimal> number) {
-        double mean = number.getValue().doubleValue();
-        double rounding = 0.51 * number.getValue().ulp().doubleValue();
-        return isUnknown(number.getKey())
-                || marks.stream().anyMatch(mark -> {
-                    double sum = since(mark, number.getKey()).doubleValue();
-                    long count = Math.min(Math.round(sum / mean), rows - mark.rows);
-                    return count > 1 && 2 * count >= rows - mark.rows && Math.abs(sum / count - mean) < rounding;
-                });
-    }
-
-    private boolean isUnknown(int column) {
-        return known != null && !known.contains(column);
-    }
-
-    private BigDecimal since(Mark mark, int column) {
-        return sums.getOrDefault(column, ZERO).subtract(mark.sums.getOrDefault(column, ZERO));
-    }
-
-    private Check check(Map<Integer, BigDecimal> numbers, int level) {
+    private Check check(Map<Integer, BigDecimal> numbers, boolean means, int level) {
         Mark mark = marks.get(level);
+        long count = rows - mark.rows;
         int digits = 0;
         int counted = 0;
         int exact = 0;
         int near = 0;
         int large = 0;
         for (Map.Entry<Integer, BigDecimal> number : numbers.entrySet()) {
-            int column = number.getKey();
             BigDecimal stated = number.getValue();
-            boolean unknown = isUnknown(column) || !sums.containsKey(column);
-            BigDecimal sum = unknown ? stated : since(mark, column);
-            double off = sum.subtract(stated).abs().doubleValue();
-            double size = stated.abs().doubleValue();
-            // Each value may have been rounded for show, or added in floating point.
-            double rounding = stated.scale() > 0 ? Math.sqrt(rows - mark.rows) * Math.pow(10, -stated.scale()) : 0;
-            // A column of zeros adds up in any row.
-            if (size > 0 || off > 0 || isUnknown(column)) {
-                boolean addsUp = !unknown && off <= Math.min(rounding, size / 100) + size * 1e-14;
+            int column = number.getKey();
+            BigDecimal sum = sums.getOrDefault(column, ZERO).subtract(mark.sums.getOrDefault(column, ZERO));
+            if (!known.test(column) || (!sums.containsKey(column) && stated.signum() != 0)) {
                 counted++;
-                exact += addsUp ? 1 : 0;
-                digits += addsUp ? stated.stripTrailingZeros().precision() : 0;
-                near += off <= size / 100 ? 1 : 0;
-                large += sum.signum() != 0 && stated.doubleValue() / sum.doubleValue() > 0.9 && !unknown ? 1 : 0;
+                near += means && known.test(column) ? 0 : 1;
+            } else if (sum.signum() != 0 || stated.signum() != 0) {
+                // A column of zeros is left out, since it matches in any row.
+                boolean matches = means ? isMean(stated, sum, count) : isSum(stated, sum, count);
+                double ratio = sum.doubleValue() / stated.doubleValue();
+                // Up to half of the rows may have had no value to count towards a mean.
+                long valued = Math.max(count / 2 + count % 2, Math.min(Math.round(ratio), count));
+                counted++;
+                exact += matches ? 1 : 0;
+                digits += matches ? stated.stripTrailingZeros().precision() : 0;
+                near += (means ? isMean(stated, sum, valued) : Math.abs(ratio - 1) <= 0.01) ? 1 : 0;
+                large += ratio > 0 && ratio < 1.11 ? 1 : 0;
             }
         }
-        Match partly = near == counted ? Match.NEARLY : near > 0 ? Match.SOME : Match.NONE;
-        Match match = exact == counted ? Match.ALL : exact > 1 || digits >= MANY_DIGITS ? Match.SEVERAL : partly;
-        return new Check(match, level, rows - mark.rows, digits, 2 * large > counted);
+        boolean any = !numbers.isEmpty();
+        return new Check(level, count, digits, any && exact == counted, any && near == counted, 2 * large > counted);
+    }
+
+    /** Each value may have been rounded for show, or added in floating point. */
+    private static boolean isSum(BigDecimal stated, BigDecimal sum, long count) {
+        double size = stated.abs().doubleValue();
+        double rounding = stated.scale() > 0 ? Math.sqrt(count) * stated.ulp().doubleValue() : 0;
+        return sum.subtract(stated).abs().doubleValue() <= Math.min(rounding, size / 100) + size * 1e-14;
+    }
+
+    private static boolean isMean(BigDecimal stated, BigDecimal sum, long count) {
+        return count > 1
+                && Math.abs(sum.doubleValue() / count - stated.doubleValue())
+                        < 0.51 * stated.ulp().doubleValue();
     }
 
     /** Starts the sums of a level, and of those below it, afresh. The last mark always stays at the start of the file. */

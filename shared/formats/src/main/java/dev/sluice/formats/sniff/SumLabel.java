@@ -93,6 +93,10 @@ enum SumLabel {
         return AMBIGUOUS_FORM.test(small) ? AMBIGUOUS : CLEAR;
     }
 
+    boolean isStatistic() {
+        return this != NONE && !isSum();
+    }
+
     boolean isSum() {
         return compareTo(AMBIGUOUS) >= 0;
     }

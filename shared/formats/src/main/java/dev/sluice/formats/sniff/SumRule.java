@@ -5,7 +5,6 @@ import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
 import dev.sluice.formats.sniff.OddRow.Kind;
 import dev.sluice.formats.sniff.RunningTotals.Check;
-import dev.sluice.formats.sniff.RunningTotals.Match;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,11 +12,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** Rules sum, doubtful-sum and category: whether a row adds up those above it, which it is given in order. */
+/**
+ * Rules sum, doubtful-sum and category: whether a row sums up those above it, which it is given in order. Its label, its shape
+ * and its numbers each give points. So the more a row looks like data, the better it must add up.
+ */
 final class SumRule {
+    private static final int ENOUGH_POINTS = 4;
+
     /** No row of data is as large as so many together. */
     private static final int MANY_ROWS = 100;
 
@@ -27,8 +29,7 @@ final class SumRule {
             "the row looks like a sum, but not all of its numbers are sums of the rows above";
 
     private final RunningTotals totals = new RunningTotals();
-    private final FrequentLabels frequent;
-
+    private final FileHabits habits;
     private final LayoutDraft draft;
     private final OrdinaryRows table;
     /** Rows of data, which are added up only if a sum may follow. */
@@ -44,26 +45,10 @@ final class SumRule {
     /** Found when a row first needs it, since most files have no such row. */
     private char decimalMark;
 
-    SumRule(LayoutDraft draft, OrdinaryRows table, FrequentLabels frequent) {
+    SumRule(LayoutDraft draft, OrdinaryRows table, FileHabits habits) {
         this.draft = draft;
-        this.frequent = frequent;
+        this.habits = habits;
         this.table = table;
-    }
-
-    /** What a row is by the label in some column. The more the row looks like data, the less other text it may have. */
-    static @Nullable Kind kind(CellRow row, int column, OrdinaryRows table) {
-        SumLabel word = SumLabel.of(row.cell(column));
-        boolean complete = table.isComplete(row);
-        if (row.width > table.width) {
-            return null;
-        } else if (!word.isSum()) {
-            boolean balance = word == SumLabel.BALANCE || word == SumLabel.CLOSING;
-            boolean named = !table.labelled && (balance || (row.texts() == 1 && column == row.source.firstFilled()));
-            return row.width == table.width && (named || table.kind(column).isValue()) ? Kind.STATISTIC : null;
-        } else if (complete) {
-            return row.texts() <= (word == SumLabel.AMBIGUOUS ? 1 : 2) ? Kind.LABEL : Kind.MARGIN;
-        }
-        return row.texts() <= 3 || !row.cell(column).contains(" ") ? Kind.LABEL : null;
     }
 
     void add(CellRow row) {
@@ -76,55 +61,116 @@ final class SumRule {
     }
 
     void add(RowTotals run) {
-        totals.known = run.sums().keySet();
+        totals.known = run.sums()::containsKey;
         totals.add(run.sums());
         totals.rows += run.rows();
         rejects |= run.rejects();
     }
 
-    Verdict judge(OddRow odd) {
+    /** The verdict on a row of numbers. If it is data, as a common one always is, it is added to the totals. */
+    Verdict judge(OddRow odd, boolean common) {
         unread.forEach(row -> totals.add(numbers(row, 0)));
         unread.clear();
         Map<Integer, BigDecimal> numbers = amounts(odd);
-        Check check = totals.check(numbers);
-        boolean statistic = odd.kind() == Kind.STATISTIC;
-        boolean sum = !frequent.has(odd) && (statistic ? isStatistic(odd, numbers) : isSum(odd, check));
-        if (!sum || ((statistic || odd.kind() == Kind.MARGIN) && isCategory(odd))) {
-            return keep(odd, sum);
+        Check check = totals.check(numbers, odd.word() == SumLabel.MEAN);
+        boolean statistic = odd.word().isStatistic();
+        boolean sum = !common && (statistic ? isStatistic(odd, check) : points(odd, check) >= ENOUGH_POINTS);
+        if (!sum || ((statistic || (odd.hasLabel() && !standsOut(odd))) && isCategory(odd))) {
+            flows |= odd.word() == SumLabel.BALANCE && odd.column() == table.key;
+            add(odd.row());
+            // A category is reported once.
+            return sum && !habits.hasBeenValue(odd)
+                    ? new Verdict(odd.row().source, Verdict.Action.WRITE, "category", CATEGORY, "")
+                    : Verdict.data(odd.row().source);
         }
         rowsAtLastSum = totals.rows;
         if (statistic) {
             return odd.reject("doubtful-sum", "may be a sum", STATISTIC);
         }
         totals.close(check.level());
-        frequent.addSum(odd);
-        boolean proven = odd.hasLabel() && check.match() == Match.ALL;
-        sums |= odd.hasLabel() && check.isAtLeast(Match.SEVERAL);
-        if (proven && odd.kind() == Kind.LABEL && !frequent.hasBeenValue(odd)) {
+        if (odd.word().isSum() && check.points() > 1) {
+            habits.addSum(odd);
+            sums = true;
+        }
+        if (check.all() && standsOut(odd) && !habits.hasBeenValue(odd)) {
             List<String> names = HeaderNames.of(draft.headerCells(), table.width);
             String summed = numbers.keySet().stream().map(names::get).limit(5).collect(Collectors.joining(", "));
             // A row of hidden values may have been taken for the header.
             String text = draft.format.spec().hidesValues() ? "total" : "total of " + summed;
             return Verdict.skip(odd.row().source, "sum", text);
         }
-        String doubt = proven ? "its label could be a value" : "has no label that says so";
-        String problem = odd.hasLabel() && !proven ? UNPROVEN : "the row adds up those above it, and " + doubt;
+        String doubt = odd.hasLabel() ? "its label could be a value" : "has no label that says so";
+        String problem = odd.hasLabel() && !check.all() ? UNPROVEN : "the row adds up those above it, and " + doubt;
         return odd.reject("doubtful-sum", "may be a sum", problem);
+    }
+
+    /** Whether a label can be no value of its row. Beside other text, and with no value missing, it could be a name or a category. */
+    private boolean standsOut(OddRow odd) {
+        boolean clear = odd.word() != SumLabel.AMBIGUOUS && odd.row().texts() == 2;
+        boolean bare = !table.isComplete(odd.row())
+                && (odd.row().texts() <= 3 || !odd.label().contains(" "));
+        return odd.hasOnlyLabel() || (odd.word().isSum() && (clear || bare));
+    }
+
+    private int points(OddRow odd, Check check) {
+        boolean known = habits.hasBeenValue(odd);
+        boolean word = odd.word().isSum() && !known;
+        boolean longer = odd.word().isSum() && table.excess(odd.column(), odd.row()::bytes) > 0;
+        int points = word ? pointsOfWord(odd, check) : longer ? 2 : 0;
+        if (!known && !table.isComplete(odd.row()) && (word || odd.row().width == table.width)) {
+            points += 2;
+        }
+        if (odd.hasLabel() && table.kind(odd.column()).isValue() && totals.rows > 0) {
+            points += word ? 3 : 1;
+        }
+        if (odd.hasOnlyLabel() && !known) {
+            points += (check.rows() > 1 && check.nearly()) || (word && rejects) ? 3 : 1;
+        }
+        // A row may well be a copy of the one above it, or add up two by chance.
+        boolean expected = odd.hasLabel() && (sums || check.rows() > 1);
+        return points + (int) Math.min(check.points(), 2 * (expected ? check.rows() : check.rows() - 1));
+    }
+
+    private int pointsOfWord(OddRow odd, Check check) {
+        // A plain "Total" need not add up if no name has its style, or it is as large as a sum. "All" must.
+        boolean plain = odd.column() == table.key && odd.label().matches("(?i)(?!all$)\\S+") && check.rows() > 1;
+        boolean large = check.large() || table.excess(odd.column(), odd.row()::bytes) > 1;
+        boolean clear = odd.word() == SumLabel.CLEAR;
+        if (odd.word() == SumLabel.CERTAIN
+                || (clear && standsOut(odd) && !odd.row().has(CellKind.DATE::equals) && (sums || check.digits() > 0))
+                || (plain && (large || table.isNew(odd.row(), table.key)))) {
+            return ENOUGH_POINTS;
+        }
+        return check.digits() > 1 && !odd.hasOnlyLabel() ? 3 : clear || sums ? 2 : 1;
+    }
+
+    /** "Average" could be a rating, and "Max" a name. Neither is if it stands among numbers or codes, or follows a sum. */
+    private boolean isStatistic(OddRow odd, Check check) {
+        boolean fits = switch (odd.word()) {
+            case MEAN -> !habits.hasBeenValue(odd) && (odd.startsWithLabel() ? check.nearly() : check.digits() > 2);
+            case BALANCE ->
+                table.all(row -> numbers(row, 0).size() > numbers(odd.row(), 0).size());
+            case CLOSING -> !flows;
+            default -> false;
+        };
+        return fits
+                || (isAfterSum() && odd.startsWithLabel())
+                || table.kind(odd.column()).isValue();
     }
 
     /** Rejects the first row if it is like a trailer, or lacks values and may add up those below it or state their maxima. */
     void judgeFirst(CellRow top, Rows below) {
         boolean trailer = top.kind(table.key) != table.kind(table.key) && table.isTrailer(top);
         if (trailer || (table.isSparse(top) && (mayAddUp(top, below) || mayBeMaxima(top, below)))) {
-            draft.decide(new OddRow(top, Kind.GAP, 0, SumLabel.NONE).reject("doubtful-sum", "may be a sum", STATISTIC));
+            draft.decide(new OddRow(top, Kind.NUMBERS).reject("doubtful-sum", "may be a sum", STATISTIC));
         }
     }
 
     private boolean mayAddUp(CellRow top, Rows below) {
         below.forEach(row -> totals.add(numbers(row, 0)));
         totals.rows = below.size();
-        Check check = totals.check(numbers(top, 0));
-        return (check.isAtLeast(Match.SEVERAL) && check.digits() > 2) || (check.large() && totals.rows > MANY_ROWS);
+        Check check = totals.check(numbers(top, 0), false);
+        return check.points() >= ENOUGH_POINTS || (check.large() && totals.rows > MANY_ROWS);
     }
 
     /** Such a row has only a label, like "Points Possible", lacks an id that all others have, and few numbers exceed its own. */
@@ -143,69 +189,9 @@ final class SumRule {
         return anonymous && labelled && 10 * below.stream().mapToLong(exceeding).sum() < maxima.size() * below.size();
     }
 
-    /** Takes an odd row for data. A category is reported once. */
-    private Verdict keep(OddRow odd, boolean category) {
-        boolean reported = category && !frequent.hasBeenValue(odd);
-        frequent.addValue(odd);
-        flows |= odd.word() == SumLabel.BALANCE && odd.column() == table.key;
-        add(odd.row());
-        return new Verdict(
-                odd.row().source, Verdict.Action.WRITE, reported ? "category" : "", reported ? CATEGORY : "", "");
-    }
-
     /** Whether no row of data has come since the last sum. */
     boolean isAfterSum() {
         return totals.rows == rowsAtLastSum;
-    }
-
-    /** "Average" could be a rating, and "Max" a name. Neither is if it stands among numbers or codes, or follows a sum. */
-    private boolean isStatistic(OddRow odd, Map<Integer, BigDecimal> numbers) {
-        int stated = numbers(odd.row(), 0).size();
-        boolean fits = switch (odd.word()) {
-            case MEAN ->
-                !frequent.hasBeenValue(odd) && numbers.entrySet().stream().allMatch(totals::mayBeMean);
-            case BALANCE -> table.all(row -> numbers(row, 0).size() > stated);
-            case CLOSING -> !flows;
-            default -> false;
-        };
-        return fits || isAfterSum() || table.kind(odd.column()).isValue();
-    }
-
-    /** Zeros and single rows add up by chance, and so do a few small numbers in a row that looks like data. */
-    private boolean isSum(OddRow odd, Check check) {
-        boolean several = check.rows() > 1 && check.isAtLeast(Match.SEVERAL);
-        boolean sure = several && check.digits() >= RunningTotals.MANY_DIGITS;
-        // A plain "Total" need not add up if no name has its style, or it is as large as a sum. "All" must.
-        boolean plain =
-                odd.word().isSum() && odd.column() == table.key && odd.label().matches("(?i)(?!all$)\\S+");
-        if (frequent.hasBeenValue(odd)) {
-            return sure || (several && frequent.excess(odd) > 0);
-        } else if (plain && check.rows() > 1 && (check.large() || table.isNew(odd.row(), table.key))) {
-            return true;
-        }
-        return switch (odd.kind()) {
-            case LABEL -> isLabelledSum(odd, check);
-            case MARGIN -> sums ? check.match() != Match.NONE : check.rows() > 1 && check.digits() > (several ? 0 : 1);
-            case GAP -> check.rows() > 1 && check.digits() > (several ? 0 : 2);
-            default -> check.rows() > 2 && (sure || (check.match() == Match.ALL && check.digits() > 2));
-        };
-    }
-
-    /** The more a labelled row looks like data, the better it must add up to be taken for a sum. */
-    private boolean isLabelledSum(OddRow odd, Check check) {
-        CellRow row = odd.row();
-        SumLabel word = odd.word();
-        boolean clear = word == SumLabel.CLEAR && !row.has(CellKind.DATE::equals);
-        boolean misplaced = table.kind(odd.column()).isValue() && totals.rows > 0;
-        // A label that follows a row's own values may be a name, even if some value is missing.
-        IntStream before = IntStream.range(0, odd.column()).filter(i -> !row.isBlank(i));
-        boolean mayBeName = (table.isComplete(row) || before.count() > 1) && word != SumLabel.CERTAIN;
-        if (!mayBeName || (clear && sums) || (word.isSum() && (misplaced || rejects))) {
-            return true;
-        }
-        int digits = table.column(odd.column()).resembles(odd.label()) ? 3 : 1;
-        boolean addsUp = check.rows() > 1 && (check.isAtLeast(Match.NEARLY) || check.digits() >= digits);
-        return clear || sums ? check.match() != Match.NONE : addsUp;
     }
 
     /** Whether a column's values all recur as often as a label does, as Female, Male and Total do in statistics. */
@@ -232,13 +218,13 @@ final class SumRule {
 
     /** The numbers after a row's label. Beside its amounts, a sum row may state a rate, a year or the number of rows. */
     private Map<Integer, BigDecimal> amounts(OddRow odd) {
-        Map<Integer, BigDecimal> numbers = numbers(odd.row(), odd.hasLabel() ? odd.column() + 1 : 0);
+        Map<Integer, BigDecimal> numbers = numbers(odd.row(), odd.column() + 1);
         Map<Integer, BigDecimal> amounts = new TreeMap<>(numbers);
         amounts.keySet().removeIf(column -> {
             String cell = odd.row().cell(column);
             boolean year = CellKind.PERIOD.test(cell) && table.column(column).all(CellKind.PERIOD);
             return year || cell.endsWith("%") || cell.equals("" + totals.rows);
         });
-        return amounts.isEmpty() || totals.check(numbers).match() == Match.ALL ? numbers : amounts;
+        return amounts.isEmpty() || totals.check(numbers, false).all() ? numbers : amounts;
     }
 }
