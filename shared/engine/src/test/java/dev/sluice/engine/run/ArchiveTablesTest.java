@@ -104,8 +104,8 @@ class ArchiveTablesTest {
         "dim_customer.csv, dim_product.csv",
         "customers/part-0.csv, products/part-0.csv"
     })
-    void membersOfTwoColumnsWithoutHeadersMayBeTwoTables(String first, String second) throws IOException {
-        String[] files = {first, "1,Ann\n2,Bob\n", second, "1,bolt\n2,nut\n"};
+    void membersOfANumberAndTextsWithoutHeadersMayBeTwoTables(String first, String second) throws IOException {
+        String[] files = {first, "1,Ann,Oslo\n2,Bob,Rome\n", second, "1,bolt,steel\n2,nut,brass\n"};
         String setting = "archive: {TABLE: {members: \"" + first + "\"}, OTHER: {members: \"" + second + "\"}}";
         assertThatThrownBy(() -> deliver("{}", "a.zip", files)).hasMessageContainingAll("one table or two", setting);
 
@@ -123,8 +123,8 @@ class ArchiveTablesTest {
     }
 
     @Test
-    void membersOfTwoColumnsWithoutHeadersCanBeMadeOneTable() throws IOException {
-        String[] files = {"north.csv", "1,0.25\n2,0.10\n", "south.csv", "3,0.50\n4,0.15\n"};
+    void membersOfANumberAndTextsWithoutHeadersCanBeMadeOneTable() throws IOException {
+        String[] files = {"north.csv", "bolt,0.25\nnut,0.10\n", "south.csv", "pin,0.50\ncap,0.15\n"};
         String setting = "archive: {TABLE: {members: \"*\"}}";
         assertThatThrownBy(() -> deliver("{}", "a.zip", files)).hasMessageContaining(setting);
 

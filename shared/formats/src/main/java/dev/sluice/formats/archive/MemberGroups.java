@@ -111,16 +111,16 @@ final class MemberGroups {
                 .orElse(null);
     }
 
-    /** The group for a member of its shape. Two types are too few to show that it belongs there: most lookup tables are a code and a name. */
+    /** The group for a member of its shape. One number among texts does not show that it belongs there, since most lookup tables look so. */
     private static MemberGroup joined(MemberGroup group, String path, Flat shape) {
-        if (!shape.lacksHeader() || shape.contents().size() > 2) {
+        if (!shape.lacksHeader() || Math.max(shape.typedColumns(), group.shape.typedColumns()) > 1) {
             return group;
         }
         String first = group.paths.first();
-        throw new BadDataException(
-                first + " and " + path + " have no header and too few columns to tell them apart, so they could be one"
-                        + " table or two. If all files are one table, set 'archive: {TABLE: {members: \"*\"}}'. Otherwise list every table, as in"
-                        + " 'archive: {TABLE: {members: \"" + first + "\"}, OTHER: {members: \"" + path + "\"}}'");
+        throw new BadDataException(first + " and " + path
+                + " have no header and too few columns of numbers or dates to tell them apart, so they could be one"
+                + " table or two. If all files are one table, set 'archive: {TABLE: {members: \"*\"}}'. Otherwise list every table, as in"
+                + " 'archive: {TABLE: {members: \"" + first + "\"}, OTHER: {members: \"" + path + "\"}}'");
     }
 
     private MemberGroup newGroup(Flat shape) {

@@ -79,6 +79,13 @@ final class MemberShapes {
             return !contents.isEmpty();
         }
 
+        /** How many columns without a header hold numbers or dates. */
+        long typedColumns() {
+            return contents.stream()
+                    .filter(content -> content == Content.NUMBERS || content == Content.DATES)
+                    .count();
+        }
+
         /** Whether it has the same columns or, without a header, could have. */
         boolean isLike(Flat other) {
             return names.equals(other.names)
