@@ -92,7 +92,7 @@ final class SumRule {
             habits.addSum(odd);
             sums = true;
         }
-        if (check.all() && standsOut(odd) && !habits.hasBeenValue(odd)) {
+        if (check.all() && standsOut(odd) && !mayBeName(odd, check) && !habits.hasBeenValue(odd)) {
             List<String> names = HeaderNames.of(draft.headerCells(), table.width);
             String summed = numbers.keySet().stream().map(names::get).limit(5).collect(Collectors.joining(", "));
             // A row of hidden values may have been taken for the header.
@@ -110,6 +110,21 @@ final class SumRule {
         boolean bare = !table.isComplete(odd.row())
                 && (odd.row().texts() <= 3 || !odd.label().contains(" "));
         return odd.hasOnlyLabel() || (odd.word().isSum() && (clear || bare));
+    }
+
+    /**
+     * A complete row such as "Colgate Total,300" or "All Saints,0" adds up by chance too often for one digit to prove a sum. A label that
+     * names a column, as "Total amount" does, is no name.
+     */
+    private boolean mayBeName(OddRow odd, Check check) {
+        List<String> words = List.of(odd.label().split(" "));
+        return check.digits() < 2
+                && odd.word() != SumLabel.CERTAIN
+                && words.size() > 1
+                && draft.headerCells().stream().noneMatch(name -> words.stream().anyMatch(name::equalsIgnoreCase))
+                && !table.kind(odd.column()).isValue()
+                && table.isComplete(odd.row())
+                && !odd.row().has(CellKind.MISSING::equals);
     }
 
     private int points(OddRow odd, Check check) {
