@@ -64,28 +64,32 @@ final class MemberGroups {
         // A workbook with one sheet is known by its file's name, since the sheet's is mostly Sheet1.
         String path = member.filePath();
         // Without a header, a folder may be all that names a table, as in customers/part-0.csv.
-        String series = NameSeries.pattern(shape.lacksHeader() ? path : Member.fileName(path))
-                .toLowerCase(Locale.ROOT);
-        MemberGroup earlier = bySeries.get(series);
-        MemberGroup group;
-        if (earlier != null && earlier.shape.names().equals(shape.names())) {
-            group = earlier;
-        } else {
-            MemberGroup like = groupOf(shape);
-            boolean continuesSeries = earlier != null && mostlyShared(earlier.shape.names(), shape.names());
-            if (earlier != null && continuesSeries && (like == null || shape.lacksHeader())) {
-                group = earlier;
-            } else {
-                group = like == null ? newGroup(shape) : joined(like, path, shape);
-            }
-            if (group.shape == shape || !shape.lacksHeader()) {
-                byShape.putIfAbsent(shape, group);
-            }
-        }
+        String series = NameSeries.key(shape.lacksHeader() ? path : Member.fileName(path));
+        MemberGroup group = groupFor(path, shape, bySeries.get(series));
         bySeries.put(series, group);
         group.addresses.add(member.address());
         group.paths.add(path);
         group.onlySheets.put(path, member.path().substring(path.length()));
+    }
+
+    /** @param earlier the group of the latest member of the file's series, if there is one */
+    private MemberGroup groupFor(String path, Flat shape, @Nullable MemberGroup earlier) {
+        if (earlier != null && earlier.shape.names().equals(shape.names())) {
+            return earlier;
+        }
+        MemberGroup like = groupOf(shape);
+        MemberGroup group;
+        if (earlier != null
+                && mostlyShared(earlier.shape.names(), shape.names())
+                && (like == null || shape.lacksHeader())) {
+            group = earlier;
+        } else {
+            group = like == null ? newGroup(shape) : joined(like, path, shape);
+        }
+        if (group.shape == shape || !shape.lacksHeader()) {
+            byShape.putIfAbsent(shape, group);
+        }
+        return group;
     }
 
     /** Each sheet of a workbook has its own table, which it shares with like sheets of its name, and with files of its shape. */

@@ -6,7 +6,6 @@ import dev.sluice.core.input.MemberPattern;
 import dev.sluice.core.pattern.NameSeries;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -34,7 +33,7 @@ final class MemberTables {
     }
 
     private static String series(String path) {
-        return "/" + NameSeries.pattern(path).toLowerCase(Locale.ROOT);
+        return "/" + NameSeries.key(path);
     }
 
     /** The closest match, and the first of equally close ones. */

@@ -109,8 +109,11 @@ final class OddRowFilter implements RowFilter {
         if (below.size() > 2) {
             new SumRule(draft, finder.table, habits).judgeFirst(rows.get(0), below);
         }
-        Rows odd = rows.where(row -> notData.contains(row.source.start()));
-        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, habits, odd);
+        if (whole) {
+            return RowFilter.NONE;
+        }
+        return new OddRowFilter(
+                draft, finder, inferring, habits, rows.where(row -> notData.contains(row.source.start())));
     }
 
     @Override
