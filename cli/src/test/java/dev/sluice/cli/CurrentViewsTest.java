@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code key} and {@code deletedWhen}, through the command and DuckDB. */
@@ -96,6 +97,60 @@ class CurrentViewsTest {
         feed("key: [id]\nsourceColumn: false");
         lake.call("replay").exits(0);
         assertThat(current("v", "shop")).containsExactly("new");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            key: [id]                    | id,v;1,a;2,b;                                                   |
+            key: [id]                    | <os><o id="1"><l>a</l><l>b</l></o><o id="2"/></os>              |
+            key: [id]                    | id,v;1,a;,b;                                                    | shop
+            key: [id]                    | <os><o id="a" v="1"/><o id="" v="2"/></os>                      | o
+            key: [id]                    | <os><o id="1"/><o id="2"/><fee n="5"/><fee n="6"/></os>         | fee
+            key: [id]                    | <invoice total="9"><l id="1"/><l id="2"/></invoice>             | invoice
+            'tables: {l: {key: [sku]}}'  | <os><o n="1"><l sku="a"/><l sku="b"/></o><o n="2"/></os>        | o
+            """)
+    void aCopyIsHeldUnlessKeysCoverAllItsRows(String key, String lines, String unkeyed) throws IOException {
+        feed(key);
+        Path copy = Files.copy(lake.run("a", lines.replace(';', '\n')), folder.resolve("b"));
+        if (unkeyed == null) {
+            lake.call("run", copy).exits(0);
+            return;
+        }
+        assertThat(lake.call("run", copy).exits(1).err())
+                .contains("held (duplicate)", "some rows of " + unkeyed + " have none");
+        lake.call("replay").exits(1);
+        lake.createViews();
+        assertThat(Sql.rows("select count(distinct _source) from " + unkeyed)).containsExactly("1");
+    }
+
+    @Test
+    void onlyMembersWithAKeyMayRepeat() throws IOException {
+        String key = "match: '*'\ntables: {customers: {key: [id]}}\n";
+        feed(key);
+        lake.call("run", export("a.zip", "A,1")).exits(0);
+        lake.call("run", export("b.zip", "B,2")).exits(0);
+        assertThat(lake.call("run", export("c.zip", "B,2")).exits(1).err()).contains("some rows of sales have none");
+        assertThat(current("id, name", "customers")).containsExactly("1 Ann");
+        assertThat(Sql.rows("select sku from sales order by 1")).containsExactly("A", "B");
+
+        feed(key + "lookups: [sales.csv]");
+        lake.call("replay").exits(0);
+        lake.createViews();
+        assertThat(Sql.rows("select sku from sales order by 1")).containsExactly("A", "B", "B");
+    }
+
+    @Test
+    void oneTableOfAnArchiveCanHaveAKeyAndAnOrder() throws IOException {
+        feed(BY_NUMBER + "tables: {sales: {key: [sku]}}\nlookups: [customers.csv]");
+        lake.call("run", export("d2.zip", "A,2")).exits(0);
+        lake.call("run", export("d1.zip", "A,1")).exits(0);
+        assertThat(current("sku, qty", "sales")).containsExactly("A 2");
+    }
+
+    private Path export(String name, String sale) throws IOException {
+        return Files.write(
+                folder.resolve(name),
+                Archives.zip("customers.csv", "id,name\n1,Ann\n", "sales.csv", "sku,qty\n" + sale + "\n"));
     }
 
     @Test

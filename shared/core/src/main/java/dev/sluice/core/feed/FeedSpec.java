@@ -114,11 +114,12 @@ public record FeedSpec(
         }
         if (routing.duplicates() == RoutingSpec.Duplicates.HOLD && ordered) {
             throw new IllegalArgumentException(
-                    "'duplicates: hold' does not apply to snapshots or keys, where a copy counts once; remove it");
+                    "'duplicates: hold' does not apply to snapshots or keys, where a copy is held only if its rows would count twice; remove it");
         }
-        if (!routing.lookups().isEmpty() && (ordered || routing.duplicates() == RoutingSpec.Duplicates.KEEP)) {
+        if (!routing.lookups().isEmpty()
+                && (routing.takesSnapshots() || routing.duplicates() == RoutingSpec.Duplicates.KEEP)) {
             throw new IllegalArgumentException(
-                    "'lookups' does not apply to snapshots, keys or 'duplicates: keep', where any member may repeat; remove it");
+                    "'lookups' does not apply to snapshots or 'duplicates: keep', where any member may repeat; remove it");
         }
         if (defaultLength != null && defaultLength < 1) {
             throw new IllegalArgumentException("'defaultLength' must be 1 or more");
@@ -143,8 +144,9 @@ public record FeedSpec(
         return routing.takesSnapshots() || hasKey();
     }
 
+    /** With keys, only a copy of rows that they do not cover is held. */
     public boolean holdsDuplicates() {
-        return routing.duplicates() != RoutingSpec.Duplicates.KEEP && !ordersFiles();
+        return routing.duplicates() != RoutingSpec.Duplicates.KEEP && !routing.takesSnapshots();
     }
 
     /** Whether inference has to find the columns, or the type of one. */

@@ -28,7 +28,8 @@ public final class MemberFeeds {
     /** The feed of one table, which need not be listed yet. */
     public static Feed of(Feed feed, String table) {
         Map<String, Node> shared = new LinkedHashMap<>(feed.tree().values());
-        shared.keySet().removeAll(List.of(ARCHIVE, "tables"));
+        // The order of files concerns the whole feed, and would be refused in a table that has no key.
+        shared.keySet().removeAll(List.of(ARCHIVE, "tables", "orderBy"));
         Node changes = feed.tree().at("tables", table);
         if (changes != null) {
             shared.put("tables", RecordBinder.toFields(Map.of(table, changes)));

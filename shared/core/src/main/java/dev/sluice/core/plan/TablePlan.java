@@ -9,6 +9,7 @@ import dev.sluice.core.feed.RejectLimit;
 import dev.sluice.core.feed.ValueFormat;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Field;
+import dev.sluice.core.vector.Batch;
 import dev.sluice.engine.fault.Suggestions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -110,6 +111,18 @@ public record TablePlan(
 
     public List<Field> errorFields() {
         return errorColumns.stream().map(ColumnPlan::field).toList();
+    }
+
+    /** Whether a batch of this table's rows has any value from the file, as opposed to only those that Sluice adds. */
+    public boolean hasValueIn(Batch batch) {
+        for (int i = 0; i < batch.columns().size(); i++) {
+            ColumnPlan column = columns.get(i);
+            if ((column.isData() || column.origin() instanceof Origin.Rescued)
+                    && !batch.columns().get(i).present().isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The {@link Masking#label} of each masked column, by its name. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hash the CRC-32, CRC-32C and size of the bytes as they were delivered
  * @param unpacked the {@link MemberHasher hash of its members}; null for a plain file, and if they were not all read
- * @param members its members with rows, in the order of their hashes; empty unless it has several
+ * @param members its members with rows that no key covers, in the order of their hashes; empty unless it has several
  * @param moreMembers the hashes of those that are too many for a receipt to name
  * @param captures what the feed takes from the source's key
  */

@@ -14,14 +14,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param overlaps by table, the rows in common with the result that the file would replace
  * @param unpacked the hash of its members. A part has none, since only plain files are divided
+ * @param unkeyedTables in a feed with keys, the tables with rows that are outside its {@link KeyCoverage}
  */
 public record ContentEvidence(
         List<ContentHasher.Share> shares,
         List<RowSampler.RankedRow> rows,
         Map<String, RowOverlap> overlaps,
         @Nullable String unpacked,
-        List<MemberDigest> members) {
-    public static final ContentEvidence NONE = new ContentEvidence(List.of(), List.of(), Map.of(), null, List.of());
+        List<MemberDigest> members,
+        List<String> unkeyedTables) {
+    public static final ContentEvidence NONE =
+            new ContentEvidence(List.of(), List.of(), Map.of(), null, List.of(), List.of());
 
     /** The findings of a file's parts as one. */
     public static ContentEvidence of(List<ContentEvidence> parts) {
@@ -33,11 +36,16 @@ public record ContentEvidence(
             rows.addAll(part.rows);
             part.overlaps.forEach((table, overlap) -> overlaps.merge(table, overlap, RowOverlap::plus));
         }
-        return new ContentEvidence(shares, rows, overlaps, null, List.of());
+        List<String> unkeyed = parts.stream()
+                .flatMap(part -> part.unkeyedTables.stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return new ContentEvidence(shares, rows, overlaps, null, List.of(), unkeyed);
     }
 
     public ContentEvidence withoutRows() {
-        return new ContentEvidence(shares, List.of(), Map.of(), unpacked, members);
+        return new ContentEvidence(shares, List.of(), Map.of(), unpacked, members, List.of());
     }
 
     /** Whether a table of the sample that was searched for has none of its rows in this file. */

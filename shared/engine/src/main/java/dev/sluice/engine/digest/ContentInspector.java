@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Observes one conversion, so that a duplicate or an accidental overwrite can be detected without reading the file again.
@@ -20,7 +22,9 @@ public final class ContentInspector {
     private final Source source;
     private final List<TablePlan> tables;
     private final ContentHasher hasher;
-    private final MemberHasher members = new MemberHasher();
+    private final KeyCoverage keys;
+    private final MemberHasher members;
+    private final Set<String> unkeyedTables = new TreeSet<>();
     private final RowSampler sampler;
     private final Map<Integer, RowMatcher> matchers = new HashMap<>();
     private final Map<String, RowOverlap> overlaps = new HashMap<>();
@@ -31,12 +35,15 @@ public final class ContentInspector {
     }
 
     /** Inspects a whole source. {@code replaced} is the sample to search for, which is empty if there is no need. */
-    public ContentInspector(Source source, List<TablePlan> tables, List<TableSample> replaced) {
-        this(source, 0, source.size(), tables, replaced);
+    public ContentInspector(Source source, List<TablePlan> tables, KeyCoverage keys, List<TableSample> replaced) {
+        this(source, 0, source.size(), tables, keys, replaced);
     }
 
     /** Hashes only the bytes from one position up to another. */
-    public ContentInspector(Source source, long from, long to, List<TablePlan> tables, List<TableSample> replaced) {
+    public ContentInspector(
+            Source source, long from, long to, List<TablePlan> tables, KeyCoverage keys, List<TableSample> replaced) {
+        this.keys = keys;
+        this.members = new MemberHasher(keys.hasKeys());
         this.source = source;
         this.tables = tables;
         this.hasher = new ContentHasher(source.size(), from, to);
@@ -79,6 +86,10 @@ public final class ContentInspector {
 
     private void inspect(int table, Batch batch) {
         sampler.add(table, batch);
+        if (keys.missesRowOf(tables.get(table), batch)) {
+            unkeyedTables.add(tables.get(table).name());
+            members.foundUnkeyedRow();
+        }
         RowMatcher matcher = matchers.get(table);
         if (matcher != null
                 && overlaps.merge(tables.get(table).name(), matcher.match(batch), RowOverlap::plus)
@@ -90,6 +101,11 @@ public final class ContentInspector {
 
     public ContentEvidence findings() {
         return new ContentEvidence(
-                hasher.share().stream().toList(), sampler.rows(), overlaps, members.hash(), members.digests());
+                hasher.share().stream().toList(),
+                sampler.rows(),
+                overlaps,
+                members.hash(),
+                members.digests(),
+                List.copyOf(unkeyedTables));
     }
 }

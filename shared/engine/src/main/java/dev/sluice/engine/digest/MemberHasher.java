@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemberHasher {
     private final List<Hashed> members = new ArrayList<>();
+    private final boolean hasKeys;
+
+    /** Whether the feed's keys cover all that the present member has given. */
+    private boolean covered;
 
     /** What a member gave. An empty document such as {@code <orders/>} gives only the row of its root, without a value. */
     public enum Rows {
@@ -29,11 +33,19 @@ public final class MemberHasher {
     /** @param table the first table that got its rows, if any did */
     public record Reading(String table, Rows rows) {}
 
-    private record Hashed(MemberDigest digest, Rows rows) {}
+    private record Hashed(MemberDigest digest, Rows rows, boolean covered) {}
 
     /** Reads the member that it is given. */
     public interface Reader {
         Reading read(Member member) throws IOException;
+    }
+
+    MemberHasher(boolean hasKeys) {
+        this.hasKeys = hasKeys;
+    }
+
+    void foundUnkeyedRow() {
+        covered = false;
     }
 
     /** Has a member read, and then hashes any of its bytes that were not. */
@@ -42,10 +54,11 @@ public final class MemberHasher {
             reader.read(member);
             return;
         }
+        covered = hasKeys;
         HashedBytes bytes = new HashedBytes(member.bytes());
         Reading reading = reader.read(new Member(member.source(), member.address(), bytes, member.kind()));
         String hash = reading.rows == Rows.NONE ? "" : bytes.hash();
-        members.add(new Hashed(new MemberDigest(member.path(), hash, reading.table), reading.rows));
+        members.add(new Hashed(new MemberDigest(member.path(), hash, reading.table), reading.rows, covered));
     }
 
     /** Null if the source is a plain file. */
@@ -63,14 +76,14 @@ public final class MemberHasher {
         };
     }
 
-    /** In the order of their hashes. Empty if the source has only one member, for which {@link #hash} stands. */
+    /** Those that must not repeat, in the order of their hashes. Empty if the source has only one member, for which {@link #hash} stands. */
     List<MemberDigest> digests() {
         if (members.size() < 2) {
             return List.of();
         }
 
         return members.stream()
-                .filter(member -> member.rows == Rows.SOME)
+                .filter(member -> member.rows == Rows.SOME && !member.covered)
                 .map(Hashed::digest)
                 .sorted(Comparator.comparing(MemberDigest::hash))
                 .toList();

@@ -98,7 +98,8 @@ final class JobCommit extends ExtractTask {
                 .filter(link -> !latest.get(link.range()).seams().isEmpty())
                 .toList();
         // The workers have hashed every byte, so only the joined rows are left to inspect.
-        ContentInspector joined = new ContentInspector(routed.source(), 0, 0, feed.tables(), plan.sampleToMatch());
+        ContentInspector joined =
+                new ContentInspector(routed.source(), 0, 0, feed.tables(), feed.keyCoverage(), plan.sampleToMatch());
         OutputKeys destination = attempt.destination().labelled(ranges.hasRows() ? "-joined" : "");
         StagedResult whole = ranges.plus(StagingWriter.run(
                 extractor.lake(),

@@ -66,7 +66,12 @@ final class RangeWorker {
     RangeReport run(Store lake, Source source, Tuning tuning) throws IOException {
         OutputKeys destination = plan.attempt().destination().labelled(String.format(Locale.ROOT, "-w%05d", range + 1));
         ContentInspector inspection = new ContentInspector(
-                source, plan.startOf(range), plan.endOf(range), feed.tables(), plan.sampleToMatch());
+                source,
+                plan.startOf(range),
+                plan.endOf(range),
+                feed.tables(),
+                feed.keyCoverage(),
+                plan.sampleToMatch());
         try {
             StagedResult prepared = StagingWriter.run(
                     lake,

@@ -32,12 +32,14 @@ public record Hold(
         long rows,
         boolean superseded) {
 
-    /** Whether a feed's settings turn off the check that this version failed. */
-    public boolean isAllowedBy(FeedSpec feed) {
+    /** Whether a feed's settings may let this version pass the check that it failed. Only its rows show whether keys do. */
+    public boolean mayBeAllowedBy(FeedSpec feed) {
         RoutingSpec settings = feed.routing();
         return switch (reason) {
             case DUPLICATE ->
-                !feed.holdsDuplicates() || member != null && new MemberPattern(settings.lookups()).covers(member);
+                !feed.holdsDuplicates()
+                        || feed.hasKey()
+                        || member != null && new MemberPattern(settings.lookups()).covers(member);
             case SHRINKS -> settings.allowShrink() || settings.delivery() == RoutingSpec.Delivery.APPEND;
             case UNRELATED -> settings.delivery() != null;
         };

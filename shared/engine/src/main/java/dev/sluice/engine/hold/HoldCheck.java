@@ -73,15 +73,26 @@ public final class HoldCheck {
         return !replacesOnPurpose && earlier.written() >= TableSample.FEWEST_ROWS_TO_COMPARE && !earlier.isOf(source);
     }
 
-    /** Records a hold and throws {@link HeldException}, or claims the content so that the attempt may commit. */
+    /**
+     * Records a hold and throws {@link HeldException}, or claims the content so that the attempt may commit.
+     *
+     * @param unkeyedTables in a feed with keys, the tables with rows that no key covers
+     */
     public void judge(
-            CommitAttempt attempt, Earlier before, StagedResult prepared, boolean unrelated, ContentDigest content)
+            CommitAttempt attempt,
+            Earlier before,
+            StagedResult prepared,
+            boolean unrelated,
+            ContentDigest content,
+            List<String> unkeyedTables)
             throws IOException {
         Receipt earlier = before.receipt();
-        Optional<ContentDigest> unique = prepared.hasRows() ? content.uniqueIn(feed.spec()) : Optional.empty();
+        boolean copyAddsRows = feed.spec().hasKey() ? !unkeyedTables.isEmpty() : prepared.hasRows();
+        Optional<ContentDigest> unique = copyAddsRows ? content.uniqueIn(feed.spec()) : Optional.empty();
         ContentClaim claim = new ContentClaim(keys, attempt.id(), attempt.base(), System.currentTimeMillis());
         Receipt replaced = before.replaced();
-        HoldMessages messages = new HoldMessages(source.address(), prepared.written(), prepared.rejected(), replaced);
+        HoldMessages messages =
+                new HoldMessages(source.address(), prepared.written(), prepared.rejected(), replaced, unkeyedTables);
         Optional<HeldException> loss = loss(replaced, prepared, unrelated, messages);
         if (stored.get().accepted().contains(SourceVersion.of(source))
                 || isRebuildOf(earlier, content)

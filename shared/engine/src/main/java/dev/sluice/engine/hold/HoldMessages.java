@@ -20,7 +20,8 @@ record HoldMessages(
         String address,
         long written,
         long rejected,
-        @Nullable Receipt replaced) {
+        @Nullable Receipt replaced,
+        List<String> unkeyedTables) {
     private static final int MOST_SUGGESTED = 10;
     private static final String SNAPSHOTS =
             "If each delivery has all the data, set 'delivery: snapshot' to keep only the newest";
@@ -29,7 +30,8 @@ record HoldMessages(
         ContentDigest published = Objects.requireNonNull(twin.content());
         if (content.hasBytesOf(published)) {
             return duplicate((published.hash().equals(content.hash()) ? "" : "unpacked, ") + "it has the same bytes as "
-                    + twin.source() + ", which is published, so its " + rows(written)
+                    + twin.source() + ", which is published, so "
+                    + (unkeyedTables.isEmpty() ? "its " + rows(written) : "rows")
                     + " would count twice. If the file has moved, retract the old address and deliver this one again"
                     + (shared.isEmpty() ? "" : ". " + SNAPSHOTS));
         }
@@ -96,7 +98,12 @@ record HoldMessages(
     }
 
     private HeldException duplicate(String evidence) {
-        return held(HeldException.Reason.DUPLICATE, evidence, "'duplicates: keep' in the feed");
+        String unkeyed = unkeyedTables.isEmpty()
+                ? ""
+                : ". A 'key' makes a copy harmless only for rows that have one, and some rows of "
+                        + String.join(", ", unkeyedTables.subList(0, Math.min(unkeyedTables.size(), MOST_SUGGESTED)))
+                        + " have none";
+        return held(HeldException.Reason.DUPLICATE, evidence + unkeyed, "'duplicates: keep' in the feed");
     }
 
     HeldException shrinks() {

@@ -24,6 +24,7 @@ import dev.sluice.core.store.Folder;
 import dev.sluice.core.tree.JsonYaml;
 import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.digest.ContentEvidence;
+import dev.sluice.engine.digest.KeyCoverage;
 import dev.sluice.engine.fault.DetailLog;
 import dev.sluice.engine.lake.Dataset;
 import dev.sluice.formats.InputFormats;
@@ -181,6 +182,17 @@ public record CompiledFeed(
         Map<String, String> partition = new LinkedHashMap<>();
         partitions().forEach(field -> partition.put(field.name(), captured.get(field.name())));
         return partition;
+    }
+
+    public KeyCoverage keyCoverage() {
+        if (!feed.spec().hasKey()) {
+            return KeyCoverage.NONE;
+        }
+        Map<String, List<String>> keys = new HashMap<>();
+        TableKeys.of(feed.spec(), tables())
+                .forEach((table, key) ->
+                        keys.put(table, key.columns().stream().map(Field::name).toList()));
+        return new KeyCoverage(tables(), keys);
     }
 
     /** What a source's receipt keeps of its content. */

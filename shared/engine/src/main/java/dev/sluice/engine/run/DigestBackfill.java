@@ -9,6 +9,7 @@ import dev.sluice.core.vector.Batch;
 import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.digest.ContentEvidence;
 import dev.sluice.engine.digest.ContentInspector;
+import dev.sluice.engine.digest.KeyCoverage;
 import dev.sluice.engine.digest.MemberHasher;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.rebuild.SourceScreen;
@@ -31,7 +32,7 @@ final class DigestBackfill {
     private DigestBackfill() {}
 
     static ContentDigest of(Source source, CompiledFeed feed, Tuning tuning) throws IOException {
-        ContentInspector inspection = new ContentInspector(source, feed.tables(), List.of());
+        ContentInspector inspection = new ContentInspector(source, feed.tables(), KeyCoverage.NONE, List.of());
         MemberHasher members = source.size() <= MOST_UNPACKED_BYTES ? inspection.memberHasher() : null;
         try {
             inspection.run(showing(batch -> {}), (observed, sink) -> readHead(feed, observed, tuning, sink, members));

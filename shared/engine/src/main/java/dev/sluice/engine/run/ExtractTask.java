@@ -282,7 +282,13 @@ public abstract class ExtractTask implements PublishTask {
                     }
                     Receipt replaced = ordered == null ? own : ordered.replaced(own);
                     // Holds come first, since confirming the feed writes its pin.
-                    holds.judge(attempt, new HoldCheck.Earlier(own, replaced, formatOne), staged, unrelated, content);
+                    holds.judge(
+                            attempt,
+                            new HoldCheck.Earlier(own, replaced, formatOne),
+                            staged,
+                            unrelated,
+                            content,
+                            evidence.unkeyedTables());
                     extractor.resolver().confirm(lookup.get(), resolved, staged.hasRows());
                     if (ordered != null) {
                         ordered.claim(attempt);

@@ -6,9 +6,6 @@ import dev.sluice.core.convert.Decision;
 import dev.sluice.core.format.CompiledFormat;
 import dev.sluice.core.input.Member;
 import dev.sluice.core.input.Source;
-import dev.sluice.core.plan.ColumnPlan;
-import dev.sluice.core.plan.Origin;
-import dev.sluice.core.plan.TablePlan;
 import dev.sluice.core.vector.Batch;
 import dev.sluice.engine.digest.MemberHasher;
 import dev.sluice.engine.fault.BadDataException;
@@ -34,7 +31,7 @@ final class MemberRouter {
         @Override
         public void rows(int table, Batch batch) throws IOException {
             passed.addAndGet(table, batch.rows());
-            if (!hasValue.get() && holdsValue(feed.converters().get(table).plan(), batch)) {
+            if (!hasValue.get() && feed.converters().get(table).plan().hasValueIn(batch)) {
                 hasValue.set(true);
             }
             target.rows(firstTable + table, batch);
@@ -45,17 +42,6 @@ final class MemberRouter {
             passed.addAndGet(table, batch.rows());
             hasValue.compareAndSet(false, batch.rows() > 0);
             target.rejects(firstTable + table, batch);
-        }
-
-        private static boolean holdsValue(TablePlan table, Batch batch) {
-            for (int i = 0; i < batch.columns().size(); i++) {
-                ColumnPlan column = table.columns().get(i);
-                if ((column.isData() || column.origin() instanceof Origin.Rescued)
-                        && !batch.columns().get(i).present().isEmpty()) {
-                    return true;
-                }
-            }
-            return false;
         }
 
         String tableName(int table) {

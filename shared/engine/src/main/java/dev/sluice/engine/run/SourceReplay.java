@@ -175,9 +175,14 @@ final class SourceReplay {
     private void appendEarlierHeldVersions(Failure latest) throws IOException {
         for (Hold hold : new Holds(lake).list(feed.name(), latest.source())) {
             boolean earlier = !hold.held().version().equals(latest.version());
-            Optional<Source> source = earlier && hold.isAllowedBy(feed.spec()) ? hold.find(sources) : Optional.empty();
+            Optional<Source> source =
+                    earlier && hold.mayBeAllowedBy(feed.spec()) ? hold.find(sources) : Optional.empty();
             if (source.isPresent()) {
-                extractor.extract(source.get(), feed, Progress.NONE);
+                try {
+                    extractor.extract(source.get(), feed, Progress.NONE);
+                } catch (HeldException stillHeld) {
+                    // It keeps its record, and must not keep a later version out.
+                }
             }
         }
     }
@@ -190,7 +195,7 @@ final class SourceReplay {
         Holds holds = new Holds(lake);
         for (Hold hold : holds.list(feed.name(), source.address())) {
             if (hold.held().version().equals(source.version())
-                    && !hold.isAllowedBy(feed.spec())
+                    && !hold.mayBeAllowedBy(feed.spec())
                     && holds.state(hold, sources) == Holds.State.HELD) {
                 String evidence = new FeedRecords(lake, feed.name())
                         .failure(keys)

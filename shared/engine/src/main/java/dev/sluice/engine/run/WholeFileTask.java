@@ -64,7 +64,8 @@ class WholeFileTask extends ExtractTask {
         CompiledFeed feed = resolved.feed();
         Tuning tuning = extractor.tuning();
         List<TableSample> sample = sampleToMatch(transaction);
-        ContentInspector inspector = new ContentInspector(toRead(transaction), feed.tables(), sample);
+        ContentInspector inspector =
+                new ContentInspector(toRead(transaction), feed.tables(), feed.keyCoverage(), sample);
         Function<SourceScreen, RowProducer> conversion =
                 screen -> (sink, workers) -> inspector.run(sink, (source, inspected) -> {
                     Counters counters = SourceConverter.run(

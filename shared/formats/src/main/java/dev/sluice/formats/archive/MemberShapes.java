@@ -2,6 +2,7 @@ package dev.sluice.formats.archive;
 
 import dev.sluice.core.feed.ColumnSpec;
 import dev.sluice.core.feed.Feed;
+import dev.sluice.core.feed.MemberFeeds;
 import dev.sluice.core.format.Inferred;
 import dev.sluice.core.format.Samples;
 import dev.sluice.core.input.Member;
@@ -102,7 +103,8 @@ final class MemberShapes {
 
     /** The feed has no columns of its own. */
     MemberShapes(Feed feed) {
-        this.feed = feed;
+        // What the feed says of its other tables would be refused, since each member is read as a feed of one.
+        this.feed = MemberFeeds.of(feed, feed.name());
     }
 
     /** The member can still be read from its start afterwards. */
