@@ -113,9 +113,9 @@ final class ImportCommand extends Subcommand {
     }
 
     private void addCopybook(Path copybook, NewFiles files, List<String> report) throws IOException {
-        Charset charset = encoding == null ? Charset.forName("IBM037") : encoding;
+
         CopybookImport imported =
-                CopybookImport.read(copybook, sample, new CopybookOptions(charset, floats, bigEndian, padded));
+                CopybookImport.read(copybook, sample, new CopybookOptions(encoding, floats, bigEndian, padded));
         Path feed = files.add(imported.name() + ".yaml", imported.yaml().getBytes(UTF_8));
         report.add("Wrote " + feed + " from " + copybook);
         advise(imported.notes(), imported.problems(), sample, feed, report);

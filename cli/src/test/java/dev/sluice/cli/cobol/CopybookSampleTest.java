@@ -99,6 +99,12 @@ class CopybookSampleTest extends CopybookTest {
     }
 
     @Test
+    void theImportSaysThatItHasAssumedTheEncoding() throws IOException {
+        assertThat(convert("01 R. 05 NAME PIC X(3).", ebcdic("AnnBob")))
+                .contains("The encoding is taken to be IBM037", "--encoding");
+    }
+
+    @Test
     void theSampleMayBeCompressed() throws IOException {
         byte[] zip = Archives.zip("N.DAT", new String(ebcdic("00010002"), ISO_8859_1));
 

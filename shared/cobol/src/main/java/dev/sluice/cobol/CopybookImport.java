@@ -55,6 +55,12 @@ public record CopybookImport(String name, String yaml, List<String> notes) {
             trimmed = survey.hasTrimmedLines();
             notes.add(0, "The sample has records " + format.description() + ".");
         }
+        if (given.encoding() == null) {
+            notes.add(
+                    1,
+                    "The encoding is taken to be " + charset.name()
+                            + " (US EBCDIC), which is the default and was not detected. For another, import again with --encoding.");
+        }
         for (Redefinition choice : copybook.redefinitions.values()) {
             if (choice.kept == null && choice.selector == null) {
                 choice.kept = choice.fallback;

@@ -4,15 +4,20 @@ import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user says about the data, since a copybook does not. What is null must be shown by the sample, or is asked for.
+ * What the user says about the data, since a copybook does not. What is null, apart from the encoding, must be shown by the sample, or is asked for.
  *
  * @param padded whether the unused items of an OCCURS DEPENDING ON keep their space
  */
 public record CopybookOptions(
-        Charset charset,
+        @Nullable Charset encoding,
         @Nullable FloatForm floats,
         @Nullable BigEndianFields bigEndian,
         @Nullable Boolean padded) {
+    /** The encoding that was given, or else that of most mainframes. A sample cannot show which EBCDIC code page it has. */
+    Charset charset() {
+        return encoding == null ? Charset.forName("IBM037") : encoding;
+    }
+
     /** How COMP-1 and COMP-2 are stored. */
     public enum FloatForm {
         IBM,
