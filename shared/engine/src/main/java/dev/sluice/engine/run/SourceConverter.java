@@ -3,6 +3,7 @@ package dev.sluice.engine.run;
 import dev.sluice.core.concurrent.Workers;
 import dev.sluice.core.convert.BatchSink;
 import dev.sluice.core.convert.Counters;
+import dev.sluice.core.convert.Decision;
 import dev.sluice.core.input.Member;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.piece.PieceReader;
@@ -69,7 +70,9 @@ public final class SourceConverter {
             throws IOException {
         SourceConverter conversion = new SourceConverter(feed, sink, workers, pieceBytes, progress, screen, listener);
         Counters all = new Counters();
-        feed.eachMember(source, member -> conversion.route(member, hasher)).forEach(all::decide);
+        List<Decision> unread = feed.eachMember(source, member -> conversion.route(member, hasher));
+        conversion.router.sharedTables().forEach(all::decide);
+        unread.forEach(all::decide);
         conversion.router.finish(source);
         all.add(conversion.counters);
         return all;

@@ -113,6 +113,44 @@ class ArchiveTablesTest {
         assertThat(lake.query("select column_2 from {products} order by 1")).containsExactly("bolt", "nut");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "customers.csv, products.csv, false",
+        "kunde.csv, artikel.csv, false",
+        "customer/part-0, product/part-0, false",
+        "dim_customer.csv, dim_product.csv, false",
+        "sales_north.csv, returns_north.csv, false",
+        "sales_orders.csv, sales_returns.csv, false",
+        "north.csv, south.csv, true",
+        "Jan2025.csv, February2025.csv, true",
+        "part-0, part-1, true",
+        "xaa, xab, true",
+        "stock_eu.csv, stock_us.csv, true",
+        "sales_graz.csv, sales_paris.csv, true",
+        "graz/sales.csv, linz/sales.csv, true",
+        "city=graz/part-0, city=linz/part-0, true"
+    })
+    void membersWithoutHeadersWhoseTypesAgreeGoByTheirNames(String first, String second, boolean share)
+            throws IOException {
+        String[] files = {first, "1,Ann,2020-01-01\n2,Bob,2020-02-01\n", second, "7,nut,2021-01-01\n8,cog,2021-02-01\n"
+        };
+        if (!share) {
+            assertThatThrownBy(() -> deliver("{}", "a.zip", files))
+                    .hasMessageContainingAll("one table or two", "members: \"*\"", "members: \"" + second + "\"");
+            return;
+        }
+        assertThat(deliver("{}", "a.zip", files).decisions().get(0).describe())
+                .contains(first, second, "have no header, and are read into one table, feed");
+        assertThat(lake.query("select sum(column_1) from {feed}")).containsExactly("18");
+    }
+
+    @Test
+    void aSeriesWithoutHeadersWhoseTypesDifferMayBeTwoTables() {
+        String[] files = {"table1.csv", "1,Ann,2020-01-01\n2,Bob,2020-02-01\n", "table2.csv", "nut,3,0.25\ncog,4,0.10\n"
+        };
+        assertThatThrownBy(() -> deliver("{}", "a.zip", files)).hasMessageContaining("one table or two");
+    }
+
     @Test
     void anEmptyColumnDoesNotSplitMembersWithoutHeaders() throws IOException {
         Receipt receipt =

@@ -75,14 +75,14 @@ final class MemberGroups {
     /** @param earlier the group of the latest member of the file's series, if there is one */
     private MemberGroup groupFor(String path, Flat shape, @Nullable MemberGroup earlier) {
         if (earlier != null && earlier.shape.names().equals(shape.names())) {
-            return earlier;
+            return continued(earlier, path, shape);
         }
         MemberGroup like = groupOf(shape);
         MemberGroup group;
         if (earlier != null
                 && mostlyShared(earlier.shape.names(), shape.names())
                 && (like == null || shape.lacksHeader())) {
-            group = earlier;
+            group = continued(earlier, path, shape);
         } else {
             group = like == null ? newGroup(shape) : joined(like, path, shape);
         }
@@ -115,16 +115,30 @@ final class MemberGroups {
                 .orElse(null);
     }
 
-    /** The group for a member of its shape. One number among texts does not show that it belongs there, since most lookup tables look so. */
+    /** The group for a member of its shape. Without a header that takes both the name and the types: most lookup tables have one number among texts. */
     private static MemberGroup joined(MemberGroup group, String path, Flat shape) {
-        if (!shape.lacksHeader() || Math.max(shape.typedColumns(), group.shape.typedColumns()) > 1) {
-            return group;
+        if (shape.lacksHeader() && Math.max(shape.typedColumns(), group.shape.typedColumns()) < 2) {
+            throw oneTableOrTwo(group, path, "too few columns of numbers or dates to tell them apart");
+        } else if (shape.lacksHeader() && !PartNames.suggestOneTable(group.paths.first(), path)) {
+            throw oneTableOrTwo(group, path, "types that agree, but names that do not show that they belong together");
         }
+        return group;
+    }
+
+    /** The group for a member of its series. One column may differ, as codes do that are all digits in one part. */
+    private static MemberGroup continued(MemberGroup group, String path, Flat shape) {
+        if (group.shape.contradictions(shape) > 1) {
+            throw oneTableOrTwo(group, path, "names that differ only in digits, but other types in several columns");
+        }
+        return group;
+    }
+
+    private static BadDataException oneTableOrTwo(MemberGroup group, String path, String evidence) {
         String first = group.paths.first();
-        throw new BadDataException(first + " and " + path
-                + " have no header and too few columns of numbers or dates to tell them apart, so they could be one"
-                + " table or two. If all files are one table, set 'archive: {TABLE: {members: \"*\"}}'. Otherwise list every table, as in"
-                + " 'archive: {TABLE: {members: \"" + first + "\"}, OTHER: {members: \"" + path + "\"}}'");
+        return new BadDataException(
+                first + " and " + path + " have no header and " + evidence + ", so they could be one"
+                        + " table or two. If all files are one table, set 'archive: {TABLE: {members: \"*\"}}'. Otherwise list every table, as in"
+                        + " 'archive: {TABLE: {members: \"" + first + "\"}, OTHER: {members: \"" + path + "\"}}'");
     }
 
     private MemberGroup newGroup(Flat shape) {

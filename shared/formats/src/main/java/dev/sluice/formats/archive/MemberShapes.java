@@ -89,9 +89,14 @@ final class MemberShapes {
 
         /** Whether it has the same columns or, without a header, could have. */
         boolean isLike(Flat other) {
-            return names.equals(other.names)
-                    && IntStream.range(0, Math.min(contents.size(), other.contents.size()))
-                            .noneMatch(i -> contents.get(i).contradicts(other.contents.get(i)));
+            return names.equals(other.names) && contradictions(other) == 0;
+        }
+
+        /** In how many columns without a header the two hold different things. */
+        long contradictions(Flat other) {
+            return IntStream.range(0, Math.min(contents.size(), other.contents.size()))
+                    .filter(i -> contents.get(i).contradicts(other.contents.get(i)))
+                    .count();
         }
     }
 
