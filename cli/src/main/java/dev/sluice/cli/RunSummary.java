@@ -175,12 +175,7 @@ final class RunSummary {
             counts.merge("Lines skipped", receipt.skippedLines(), Long::sum);
             counts.merge("Rows that span lines", receipt.multilineRows(), Long::sum);
         }
-        counts.put(
-                "Earlier rows replaced",
-                files.stream()
-                        .filter(file -> file.isPublished() && !file.isUnchanged())
-                        .mapToLong(file -> file.receipt().replacedRows())
-                        .sum());
+        counts.put("Earlier rows replaced", report.replacedRows());
         counts.values().removeIf(count -> count == 0);
         if (!counts.isEmpty()) {
             parts.add("");

@@ -2,6 +2,7 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.tests.support.CommandRun;
 import dev.sluice.tests.support.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code delivery: snapshot}, through the command and DuckDB. */
 class SnapshotsTest {
@@ -63,6 +66,33 @@ class SnapshotsTest {
                         "eu-30012025.csv shop ok 0 eu-01022025.csv",
                         "eu-31012025.csv shop ok 0 eu-01022025.csv",
                         "us-01012025.csv shop ok 1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"replay", "newer", "late"})
+    void theSummaryCountsEachEarlierRowOnceAfterASwitch(String step) throws IOException {
+        feed("{}");
+        run("c.csv", 2, "a");
+        run("a.csv", 3, "b", "c");
+        run("d.csv", 4, "d", "e", "f", "g");
+        run("b.csv", 5, "h", "i", "j");
+        feed("delivery: snapshot");
+        CommandRun call = switch (step) {
+            case "replay" -> lake.call("replay");
+            case "newer" -> lake.call("run", file("e.csv", 6, "k", "l"), file("f.csv", 7, "m", "n", "o"));
+            default -> lake.call("run", file("e.csv", 1, "k"));
+        };
+        assertThat(call.exits(0).out()).contains("Earlier rows replaced: " + (step.equals("late") ? 7 : 10) + "\n");
+        assertThat(items()).hasSize(3);
+    }
+
+    @Test
+    void rowsThatOneCallPublishesAndSupersedesAreNotEarlierRows() throws IOException {
+        feed("delivery: snapshot");
+        assertThat(lake.call("run", file("a.csv", 1, "a"), file("b.csv", 2, "b"))
+                        .exits(0)
+                        .out())
+                .doesNotContain("Earlier rows");
     }
 
     @Test

@@ -31,11 +31,18 @@ record FeedReplay(Lake lake, Replay.Scope scope, RunListener listener) {
         Optional<ReplayJob.Report> remote = runRemotely(feed);
         Replay.Candidates candidates =
                 remote.map(job -> leftBy(job, feed)).orElse(Replay.everySource(lake.store(), feed.name()));
+        EarlierRows earlier = feed.spec().routing().takesSnapshots()
+                ? new EarlierRows(lake.store(), feed.name(), candidates.of(Replay.Round.PUBLISHED))
+                : null;
+        CallSnapshots snapshots = new CallSnapshots(lake.store());
         new Replay(lake.extractor(), EngineSpi.addresses()::find, scope).run(feed, candidates, replayed -> {
             FileResult result = FileResult.of(replayed, lake.store());
             results.add(result);
+            Optional.ofNullable(replayed.extraction()).ifPresent(snapshots::add);
             listener.finished(result);
         });
+        snapshots.update(results);
+        long replaced = earlier == null ? FileResult.replacedRows(results) : earlier.replaced();
         HiddenValues hidden = new HiddenValues(lake, feed);
         boolean erases = hidden.inRemovedRows();
         if (results.isEmpty() && remote.isEmpty() && !erases) {
@@ -45,7 +52,8 @@ record FeedReplay(Lake lake, Replay.Scope scope, RunListener listener) {
         if (erases) {
             erase(feed.name(), hidden);
         }
-        return new RunReport(lake.address(""), results, HeldVersion.of(lake.store(), feed.name(), results), null);
+        return new RunReport(
+                lake.address(""), results, HeldVersion.of(lake.store(), feed.name(), results), null, replaced);
     }
 
     /** A failure is reported and not thrown, since the sources are rebuilt all the same. */

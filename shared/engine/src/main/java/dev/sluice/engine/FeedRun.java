@@ -4,7 +4,6 @@ import dev.sluice.core.feed.Feed;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.piece.Progress;
 import dev.sluice.core.piece.Tuning;
-import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.store.Store;
 import dev.sluice.engine.address.Addresses;
 import dev.sluice.engine.authoring.FixedWidths;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +28,7 @@ final class FeedRun implements BatchExtractor.Listener {
     private final Store store;
     private final RunOptions options;
     private final List<FileResult> results = new ArrayList<>();
-    private final List<ExtractionResult> snapshots = new ArrayList<>();
+    private final CallSnapshots snapshots;
     private final CommitGroup group;
     private boolean widened;
     private @Nullable Source firstPublished;
@@ -40,6 +38,7 @@ final class FeedRun implements BatchExtractor.Listener {
         this.store = lake.store();
         this.options = options;
         this.group = new CommitGroup(store);
+        this.snapshots = new CallSnapshots(store);
     }
 
     RunReport run(FeedRef reference, Inputs inputs) throws IOException {
@@ -50,7 +49,7 @@ final class FeedRun implements BatchExtractor.Listener {
             List<Source> sources =
                     search.readable(outsideResults(), (address, fault) -> add(FileResult.failed(address, fault)));
             if (sources.isEmpty()) {
-                return new RunReport(lake.address(""), results, List.of(), null);
+                return new RunReport(lake.address(""), results, List.of(), null, 0);
             }
             RunFeed chosen = RunFeed.of(reference, sources.get(0), extractor);
             Feed feed = chosen.lookup().get();
@@ -64,23 +63,11 @@ final class FeedRun implements BatchExtractor.Listener {
                 rebuilt.values().forEach(this::add);
             }
             group.finish().forEach(options.listener()::compactionFailed);
-            reportSuperseded();
+            long replaced = FileResult.replacedRows(results) - snapshots.update(results);
             List<HeldVersion> holds = HeldVersion.of(store, feed.name(), results);
             chosen.remember(results);
-            return new RunReport(lake.address(""), results, holds, inferred(feed));
+            return new RunReport(lake.address(""), results, holds, inferred(feed), replaced);
         }
-    }
-
-    /** A snapshot's rows and rejects do not count in the report if a later file of this call has removed them. */
-    private void reportSuperseded() throws IOException {
-        Map<String, FileResult> superseded = new ConcurrentHashMap<>();
-        ParallelCalls.each(store, snapshots.size() > 1 ? snapshots : List.of(), extraction -> {
-            ExtractionResult now = extraction.orSuperseded(store);
-            if (now.receipt().isSuperseded()) {
-                superseded.put(now.receipt().source(), FileResult.of(now, store));
-            }
-        });
-        results.replaceAll(result -> superseded.getOrDefault(result.source(), result));
     }
 
     /** A folder of inputs may hold the lake itself, whose results must not be read as data. */
@@ -111,9 +98,7 @@ final class FeedRun implements BatchExtractor.Listener {
     public void published(Source source, ExtractionResult extraction) {
         firstPublished = Objects.requireNonNullElse(firstPublished, source);
         widened |= extraction.outdatesOthers();
-        if (extraction.feed().feed().spec().routing().takesSnapshots()) {
-            snapshots.add(extraction);
-        }
+        snapshots.add(extraction);
         add(FileResult.of(extraction, store));
     }
 

@@ -79,6 +79,14 @@ public final class FileResult {
         return new FileResult(source, null, error);
     }
 
+    /** What the receipts that a call has written say that they replaced. */
+    static long replacedRows(List<FileResult> results) {
+        return results.stream()
+                .filter(file -> file.isPublished() && !file.isUnchanged())
+                .mapToLong(file -> file.receipt().replacedRows())
+                .sum();
+    }
+
     /** The file's address. */
     public String source() {
         return source;

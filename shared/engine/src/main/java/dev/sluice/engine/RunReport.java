@@ -19,12 +19,14 @@ import org.jspecify.annotations.Nullable;
  * @param files in the order in which they finished
  * @param holds the versions of these files that are still held, or were and need attention
  * @param inferred null unless a run used inferred settings
+ * @param replacedRows how many of the rows that were published before the call it has replaced or removed
  */
 public record RunReport(
         String lake,
         List<FileResult> files,
         List<HeldVersion> holds,
-        @Nullable InferredSettings inferred) {
+        @Nullable InferredSettings inferred,
+        long replacedRows) {
     /**
      * Settings that were inferred from the feed's first file, and that later files get too.
      *

@@ -26,7 +26,7 @@ final class OrderedDelivery {
     private final FileOrder order;
     private final @Nullable ContentDigest knownContent;
     private final @Nullable SnapshotDelivery snapshot;
-    private SnapshotDelivery.Rivals rivals = new SnapshotDelivery.Rivals(null, null);
+    private SnapshotDelivery.Rivals rivals = new SnapshotDelivery.Rivals(null, null, 0);
 
     /** @param earlier the source's receipt before this run */
     OrderedDelivery(
@@ -100,10 +100,7 @@ final class OrderedDelivery {
 
     Receipt complete(Receipt receipt) {
         Receipt newer = rivals.newer();
-        Receipt older = rivals.older();
-        return newer != null
-                ? receipt.with(order.behind(newer.source()), 0)
-                : receipt.with(order, older == null ? 0 : older.written());
+        return receipt.with(newer == null ? order : order.behind(newer.source()), rivals.olderRows());
     }
 
     /** Removes the rows of older snapshots. Throws a conflict if this one was late only for one that is gone again. */

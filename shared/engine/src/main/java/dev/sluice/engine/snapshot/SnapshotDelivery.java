@@ -36,8 +36,9 @@ public final class SnapshotDelivery {
      *
      * @param newer a snapshot that makes this one late
      * @param older the published snapshot that this one would supersede
+     * @param olderRows the rows of all the others that this run would remove. Several have rows when a feed begins to take snapshots
      */
-    public record Rivals(@Nullable Receipt newer, @Nullable Receipt older) {}
+    public record Rivals(@Nullable Receipt newer, @Nullable Receipt older, long olderRows) {}
 
     public Rivals rivals() throws IOException {
         List<SeriesMember> current = series.current();
@@ -45,9 +46,16 @@ public final class SnapshotDelivery {
         boolean hasRows = current.stream().anyMatch(snapshot -> snapshot.keys().equals(keys) && snapshot.isPublished());
         List<SeriesMember> others =
                 current.stream().filter(other -> !other.keys().equals(keys)).toList();
+        Receipt newer =
+                first(others, other -> other.isNewerThan(order.rank(), keys) && (other.isPublished() || !hasRows));
         return new Rivals(
-                first(others, other -> other.isNewerThan(order.rank(), keys) && (other.isPublished() || !hasRows)),
-                first(others, other -> !other.isNewerThan(order.rank(), keys) && other.isPublished()));
+                newer,
+                first(others, other -> !other.isNewerThan(order.rank(), keys) && other.isPublished()),
+                others.stream()
+                        .filter(SeriesMember::isPublished)
+                        .skip(newer == null ? 0 : 1)
+                        .mapToLong(other -> other.receipt().written())
+                        .sum());
     }
 
     private static @Nullable Receipt first(List<SeriesMember> snapshots, Predicate<SeriesMember> test) {
