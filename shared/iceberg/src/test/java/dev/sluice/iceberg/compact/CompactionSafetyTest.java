@@ -1,6 +1,7 @@
 package dev.sluice.iceberg.compact;
 
 import static dev.sluice.iceberg.compact.CompactedFeed.COLUMNS;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.iceberg.table.IcebergTable;
@@ -14,7 +15,9 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -160,23 +163,55 @@ class CompactionSafetyTest {
     @Test
     void anAutomaticMergeThatLosesToAnErasureLeavesNoFile() throws IOException {
         CompactedFeed feed = new CompactedFeed(folder, COLUMNS);
+        loseMerge(feed, Integer.MAX_VALUE);
+
+        assertThat(feed.rows()).hasSize(RewritePlan.TOLERATED_FILES);
+        assertThat(feed.files("data")).hasSize(1);
+    }
+
+    @Test
+    void theFileOfAMergeThatLosesAndIsKilledIsNeverReadAndTheNextCleanupRemovesIt() throws IOException {
+        List<String> expected = IntStream.rangeClosed(1, RewritePlan.TOLERATED_FILES)
+                .mapToObj(id -> id + ",public")
+                .toList();
+        int orphans = 0;
+        for (int write = 0; ; write++) {
+            CompactedFeed feed = new CompactedFeed(folder.resolve("killed" + write), COLUMNS);
+            try {
+                loseMerge(feed, write);
+                assertThat(orphans).isPositive();
+                return;
+            } catch (Killed e) {
+                orphans += feed.files("data").size() - 1;
+                assertThat(feed.rows()).as("at write %d", write).containsExactlyInAnyOrderElementsOf(expected);
+                assertClean(feed, expected);
+                try (Stream<Path> files = Files.walk(Path.of(feed.store().address("")))) {
+                    assertThat(files.filter(Files::isRegularFile))
+                            .allSatisfy(
+                                    file -> assertThat(file).content(ISO_8859_1).doesNotContain("SECRET"));
+                }
+            }
+        }
+    }
+
+    /** Has a source erased while a run merges its rows with others. The run is killed after that many more writes. */
+    private static void loseMerge(CompactedFeed feed, int writes) throws IOException {
         feed.write("secret.csv", "id,note\n0,SECRET\n");
         for (int id = 1; id <= RewritePlan.TOLERATED_FILES; id++) {
             feed.write(id + ".csv", "id,note\n" + id + ",public\n");
         }
-        AtomicInteger left = new AtomicInteger(1);
-
+        AtomicBoolean erased = new AtomicBoolean();
+        AtomicInteger left = new AtomicInteger(writes);
         feed.through(new WatchedStore(feed.store(), operation -> {
-                    if (operation.matches("create .*sluice-merged-.*") && left.getAndDecrement() > 0) {
+                    if (operation.matches("create .*sluice-merged-.*") && !erased.getAndSet(true)) {
                         feed.retract("secret.csv");
                         feed.compact();
+                    } else if (left.get() < 0 || erased.get() && isWrite(operation) && left.getAndDecrement() == 0) {
+                        throw new Killed();
                     }
                 }))
                 .run(feed.input(""));
-
-        assertThat(left).hasValue(0);
-        assertThat(feed.rows()).hasSize(RewritePlan.TOLERATED_FILES);
-        assertThat(feed.files("data")).hasSize(1);
+        assertThat(erased).isTrue();
     }
 
     @Test
