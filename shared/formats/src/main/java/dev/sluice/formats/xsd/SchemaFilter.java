@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import javax.xml.XMLConstants;
 import org.apache.xerces.parsers.SAXParser;
+import org.apache.xerces.parsers.XIncludeAwareParserConfiguration;
 import org.apache.xerces.util.SAXInputSource;
 import org.apache.xerces.xni.parser.XMLInputSource;
 import org.xml.sax.Attributes;
@@ -29,7 +30,8 @@ final class SchemaFilter extends XMLFilterImpl {
     private int hiddenDepth;
 
     private SchemaFilter() {
-        super(new SAXParser());
+        // Without a configuration, Xerces would look for one in every jar.
+        super(new SAXParser(new XIncludeAwareParserConfiguration()));
     }
 
     static XMLInputSource source(String systemId, byte[] content) {
