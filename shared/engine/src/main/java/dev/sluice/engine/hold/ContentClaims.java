@@ -47,6 +47,13 @@ final class ContentClaims {
         each(index -> index.claimShared(claim));
     }
 
+    /** Makes the whole content known, if it is not, at a cost that does not grow with its members or its copies. */
+    void claimIfNew(ContentClaim claim) throws IOException {
+        for (String key : content.wholeKeys()) {
+            new ContentIndex(lake, feed, key).claimFirst(claim);
+        }
+    }
+
     void release(String commit) throws IOException {
         each(index -> index.release(commit));
     }

@@ -104,8 +104,8 @@ final class ContentIndex {
         });
     }
 
-    /** Most contents are new, and cost this one request. */
-    private boolean claimFirst(ContentClaim own) throws IOException {
+    /** Claims the content only if no source has. Most contents are new, and cost this one request. */
+    boolean claimFirst(ContentClaim own) throws IOException {
         try {
             VersionedJson.write(lake, key, new Claims(List.of(own)), Store.ABSENT);
             return true;

@@ -94,6 +94,10 @@ public final class HoldCheck {
         HoldMessages messages =
                 new HoldMessages(source.address(), prepared.written(), prepared.rejected(), replaced, unkeyedTables);
         Optional<HeldException> loss = loss(replaced, prepared, unrelated, messages);
+        if (unique.isEmpty() && prepared.hasRows() && loss.isEmpty() && !settings.takesSnapshots()) {
+            // The setting that lets it repeat may be removed later.
+            new ContentClaims(lake, feed.name(), content).claimIfNew(claim);
+        }
         if (stored.get().accepted().contains(SourceVersion.of(source))
                 || isRebuildOf(earlier, content)
                 || loss.isEmpty() && isRepacking(earlier, content)) {

@@ -7,6 +7,7 @@ import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.ErrorCode;
 import dev.sluice.engine.feeds.FeedLookup;
+import dev.sluice.engine.hold.Holds;
 import dev.sluice.engine.lake.Dataset;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.Pipeline;
@@ -122,6 +123,10 @@ final class FromResultsTask implements PublishTask {
         }
         ordered = transaction.receipt().orElse(earlier);
         boolean covered = resolved.covers(earlier);
+        if (sourceIsGone && !covered) {
+            new Holds(extractor.lake())
+                    .claim(keys, earlier, resolved.feed().feed().spec());
+        }
         if (!added.isEmpty()
                 || sourceIsGone
                         && Provenances.keptDroppedText(

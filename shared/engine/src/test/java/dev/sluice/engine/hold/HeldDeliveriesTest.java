@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A delivery that looks like an accident changes nothing until the user decides. */
@@ -79,6 +80,20 @@ class HeldDeliveriesTest {
         assertThat(site.rows("tables/")).hasSize(rows);
         assertThat(site.holdStates()).isEmpty();
         site.checkAccounted();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"duplicates: keep, false", "key: [k], false", "duplicates: keep, true", "delivery: snapshot, true"})
+    void aFileThatCouldRepeatIsKnownOnceItMayNot(String setting, boolean goneAndReplayed) throws IOException {
+        Site site = new Site(Places.underTest().get(0), folder).feed("rates", Site.RATES + setting);
+        site.deliver(KEY, MONDAY);
+        site.feed("rates", Site.RATES);
+        if (goneAndReplayed) {
+            site.inbox.delete(KEY, Store.ANY);
+            replay(site);
+        }
+        assertThat(site.held(COPY, MONDAY).heldFor()).isEqualTo(Reason.DUPLICATE);
+        assertThat(site.rows("tables/")).hasSize(4);
     }
 
     @OnEachStore
@@ -138,7 +153,7 @@ class HeldDeliveriesTest {
 
     @Test
     void whatIsNoAccidentIsNotHeld() throws IOException {
-        Site site = new Site(Place.FOLDER, folder).feed("rates", Site.RATES + "match: 'rates/{region}/*'");
+        Site site = new Site(Places.underTest().get(0), folder).feed("rates", Site.RATES + "match: 'rates/{region}/*'");
         site.deliver("rates/north/a.csv", MONDAY);
         site.deliver("rates/south/a.csv", MONDAY);
         assertThat(site.held("rates/south/b.csv", MONDAY)).hasMessageContaining("south/a.csv");
@@ -151,7 +166,7 @@ class HeldDeliveriesTest {
 
     @Test
     void aReplayOfPublishedBytesMayRejectMostRows() throws IOException {
-        Site site = new Site(Place.FOLDER, folder).feed("rates", Site.RATES.replace("int", "string"));
+        Site site = new Site(Places.underTest().get(0), folder).feed("rates", Site.RATES.replace("int", "string"));
         site.deliver(KEY, "k,v\na,1\nb,x\nc,y\nd,z\n");
         replay(site.feed("rates", Site.RATES));
         assertThat(site.rows("tables/")).containsExactly("a,1");
@@ -159,7 +174,7 @@ class HeldDeliveriesTest {
 
     @Test
     void aHeldFileWritesNeitherPinNorSchema() throws IOException {
-        Site site = new Site(Place.FOLDER, folder);
+        Site site = new Site(Places.underTest().get(0), folder);
         site.deliver(KEY, MONDAY);
         site.lake.delete("feeds/rates.inferred.yaml", Store.ANY);
         String schema = site.text("commits/_schemas/rates.json");
