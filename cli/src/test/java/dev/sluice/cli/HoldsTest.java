@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.tests.support.Archives;
 import dev.sluice.tests.support.CommandRun;
+import dev.sluice.tests.support.Sql;
 import dev.sluice.tests.support.TestLake;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -132,6 +133,26 @@ class HoldsTest {
         run(zip("a.zip", "1.csv", MONDAY, "2.csv", TUESDAY, "3.csv", wednesday)).exits(0);
         sluice("replay", "--feed", "sales", "--out", lake.out()).exits(1);
         assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6", "7");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'{}', run, 6", "'{}', replay, 6", "delivery: replace, replay, 3"})
+    void appendedContentsCountOnceAndStayUntilTheFeedSaysToReplace(String feed, String command, String rows)
+            throws IOException {
+        lake.write("out/feeds/sales.yaml", "delivery: append");
+        run(lake.write("in/a.csv", MONDAY)).exits(0);
+        Path file = lake.write("in/a.csv", TUESDAY);
+        run(file).exits(0);
+
+        lake.write("out/feeds/sales.yaml", feed);
+        String summary = (command.equals("run") ? run(file) : sluice("replay", "--feed", "sales", "--out", lake.out()))
+                .exits(0)
+                .out();
+
+        assertThat(Sql.rows("select count(*) from '" + lake.out() + "/tables/sales/sales/*.parquet'"))
+                .containsExactly(rows);
+        assertThat(summary).containsPattern("sales +" + (command.equals("run") ? "3" : rows) + " +0");
+        assertThat(summary.contains("Earlier rows replaced: 6")).isEqualTo(rows.equals("3"));
     }
 
     @Test

@@ -12,8 +12,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The rows that snapshots had before a replay. It rebuilds several at once, and each run may remove the rows of others, so
- * their receipts do not add up to what was replaced.
+ * The rows that sources had before a replay. In a feed that has begun to replace or to take snapshots, one source's run removes
+ * the rows of others, so their receipts do not add up to what was replaced.
  */
 final class EarlierRows {
     private final Store lake;

@@ -19,8 +19,10 @@ import dev.sluice.engine.versions.StoredFeed;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One call of {@link Lake#replay} or {@link Lake#rebuild}. */
@@ -31,12 +33,17 @@ record FeedReplay(Lake lake, Replay.Scope scope, RunListener listener) {
         Optional<ReplayJob.Report> remote = runRemotely(feed);
         Replay.Candidates candidates =
                 remote.map(job -> leftBy(job, feed)).orElse(Replay.everySource(lake.store(), feed.name()));
-        EarlierRows earlier = feed.spec().routing().takesSnapshots()
+        EarlierRows earlier = feed.spec().routing().delivery() != null && !feed.appends()
                 ? new EarlierRows(lake.store(), feed.name(), candidates.of(Replay.Round.PUBLISHED))
                 : null;
         CallSnapshots snapshots = new CallSnapshots(lake.store());
+        Set<String> receipts = new HashSet<>();
         new Replay(lake.extractor(), EngineSpi.addresses()::find, scope).run(feed, candidates, replayed -> {
             FileResult result = FileResult.of(replayed, lake.store());
+            // The contents that were appended under one name all become one result when the feed begins to replace.
+            if (result.isPublished() && !receipts.add(result.receiptAddress()) && result.isUnchanged()) {
+                return;
+            }
             results.add(result);
             Optional.ofNullable(replayed.extraction()).ifPresent(snapshots::add);
             listener.finished(result);

@@ -77,16 +77,18 @@ final class ContentIndex {
         });
     }
 
-    /** Claims the content beside any other source that has it. */
-    void claimShared(ContentClaim own) throws IOException {
-        if (!claimFirst(own)) {
-            Conflicts.retry(() -> {
-                VersionedJson.Tagged<Claims> entry = read();
-                List<ContentClaim> claims = others(entry, own.keys);
-                claims.add(own);
-                return VersionedJson.write(lake, key, new Claims(claims), entry.tag());
-            });
+    /** Claims the content beside any other source that has it, and gives the keys of all that claim it. */
+    List<Keyspace> claimShared(ContentClaim own) throws IOException {
+        if (claimFirst(own)) {
+            return List.of(own.keys);
         }
+        return Conflicts.retry(() -> {
+            VersionedJson.Tagged<Claims> entry = read();
+            List<ContentClaim> claims = others(entry, own.keys);
+            claims.add(own);
+            VersionedJson.write(lake, key, new Claims(claims), entry.tag());
+            return claims.stream().map(ContentClaim::keys).toList();
+        });
     }
 
     /** Removes the claim of a commit that has been replaced or withdrawn. One that is left behind does no harm. */

@@ -33,6 +33,7 @@ public final class HoldCheck {
     private final Keyspace keys;
     private final String key;
     private final ParallelCalls.Pending<SourceHolds> stored;
+    private @Nullable ContentClaims claims;
 
     /**
      * What was published before this run.
@@ -102,7 +103,8 @@ public final class HoldCheck {
                 || isRebuildOf(earlier, content)
                 || loss.isEmpty() && isRepacking(earlier, content)) {
             if (unique.isPresent()) {
-                new ContentClaims(lake, feed.name(), unique.get()).claimShared(claim);
+                claims = new ContentClaims(lake, feed.name(), unique.get());
+                claims.claimShared(claim);
             }
             return;
         }
@@ -133,7 +135,7 @@ public final class HoldCheck {
                     null,
                     pair.get(1).path()));
         }
-        ContentClaims claims = new ContentClaims(lake, feed.name(), content);
+        claims = new ContentClaims(lake, feed.name(), content);
         Optional<ContentClaims.Twin> found =
                 mayCommit ? claims.claimAlone(claim, source.address()) : claims.findTwin(claim, source.address());
         return found.map(twin -> {
@@ -186,6 +188,15 @@ public final class HoldCheck {
                 false);
         SourceHolds.update(lake, key, holds -> holds.holding(hold));
         return finding.held;
+    }
+
+    /** The results that the judged content got under this name while its feed appended. */
+    public List<Keyspace> appendedCopies() {
+        return claims == null
+                ? List.of()
+                : claims.sharers().stream()
+                        .filter(other -> other.isAppendedTo(keys))
+                        .toList();
     }
 
     /** Completes the receipt of a source that was published without a digest, so that its duplicates can be found. */

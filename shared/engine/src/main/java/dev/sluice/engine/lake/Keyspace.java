@@ -52,6 +52,11 @@ public record Keyspace(String feed, String source) {
         return new Keyspace(feed, source + "_" + contentHash.substring(0, 16));
     }
 
+    /** Whether these are the keys of a content that was {@link #appended} under another's name. */
+    public boolean isAppendedTo(Keyspace plain) {
+        return source.startsWith(plain.source + "_");
+    }
+
     /**
      * What tells this source's rows from others with the same {@code _source}, if there can be any: the hash of an appended
      * content, or of an address that could also be that of an archive's member.

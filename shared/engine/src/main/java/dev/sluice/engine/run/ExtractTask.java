@@ -13,6 +13,7 @@ import dev.sluice.engine.feeds.FeedLookup;
 import dev.sluice.engine.hold.HoldCheck;
 import dev.sluice.engine.hold.Holds;
 import dev.sluice.engine.lake.Dataset;
+import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.Pipeline;
 import dev.sluice.engine.publish.PreparedCommit;
 import dev.sluice.engine.publish.PublishTask;
@@ -116,6 +117,9 @@ public abstract class ExtractTask implements PublishTask {
         Optional<Pipeline.Published> published = extractor.resolver().using(resolved, lookup, pipelineCall);
         if (published.isPresent()) {
             routed.withdrawUnappendedCopy(extractor.lake());
+            for (Keyspace copy : holds.appendedCopies()) {
+                new Retraction(extractor).withdraw(copy);
+            }
             OrderedDelivery delivery = ordered(published.get().receipt());
             if (delivery != null) {
                 delivery.finish(published.get().receipt());

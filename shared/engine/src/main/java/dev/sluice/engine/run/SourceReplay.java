@@ -92,7 +92,7 @@ final class SourceReplay {
         Source source = sources.find(earlier.source(), feed.appends() ? earlier.versionId() : null)
                 .orElse(null);
         Keyspace place = source == null ? keys : RoutedSource.of(source, feed).keys();
-        if (source == null || (feed.appends() && !place.equals(keys) && !earlier.isOf(source))) {
+        if (source == null || !place.equals(keys) && !earlier.isOf(source) && staysBeside(keys, place, source)) {
             return fromResults(keys, earlier);
         }
         ExtractionResult extraction;
@@ -114,6 +114,14 @@ final class SourceReplay {
             new Retraction(extractor).withdraw(keys);
         }
         return extraction;
+    }
+
+    /** Whether an earlier content of a name keeps its rows. Once it was appended, only a written {@code delivery} removes them. */
+    private boolean staysBeside(Keyspace keys, Keyspace place, Source current) throws IOException {
+        return feed.appends()
+                || feed.spec().routing().delivery() == null
+                        && keys.isAppendedTo(place)
+                        && !keys.equals(place.appended(current.contentHash()));
     }
 
     private ExtractionResult fromResults(Keyspace keys, Receipt earlier) throws IOException {
