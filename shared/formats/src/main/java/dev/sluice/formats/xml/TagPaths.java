@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the nodes of a start tag's element and attributes. Those of a replayed tag are looked up only once in a piece. */
 final class TagPaths {
     private final RowBuilder builder;
-    /** By {@link TagNames#id}. */
+    /** By {@link TagNames#id} and {@link TagNames#attributeId}. */
     private @Nullable PathNode[] elements = new PathNode[0];
 
     private PathNode.@Nullable Attribute[] attributes = new PathNode.Attribute[0];
@@ -32,8 +32,8 @@ final class TagPaths {
 
     /** For the builder's current element, which came from {@link #element}. */
     PathNode.Attribute attribute(TagNames tag, int index) {
-        int id = tag.id();
-        PathNode.Attribute attribute = id < 0 ? null : attributes[id + index];
+        int id = tag.attributeId(index);
+        PathNode.Attribute attribute = id >= 0 && id < attributes.length ? attributes[id] : null;
         return attribute != null ? attribute : lookUp(tag, index);
     }
 
@@ -41,11 +41,7 @@ final class TagPaths {
         PathNode element = builder.child(tag.namespace(), tag.localName());
         int id = tag.id();
         if (id >= 0) {
-            int last = id + tag.attributeCount();
-            if (last >= elements.length) {
-                elements = Arrays.copyOf(elements, 2 * (last + 1));
-                attributes = Arrays.copyOf(attributes, elements.length);
-            }
+            elements = withRoom(elements, id);
             elements[id] = element;
         }
         return element;
@@ -53,9 +49,15 @@ final class TagPaths {
 
     private PathNode.Attribute lookUp(TagNames tag, int index) {
         PathNode.Attribute attribute = builder.attribute(tag.attributeNamespace(index), tag.attributeLocalName(index));
-        if (tag.id() >= 0) {
-            attributes[tag.id() + index] = attribute;
+        int id = tag.attributeId(index);
+        if (id >= 0) {
+            attributes = withRoom(attributes, id);
+            attributes[id] = attribute;
         }
         return attribute;
+    }
+
+    private static <T> @Nullable T[] withRoom(@Nullable T[] nodes, int id) {
+        return id < nodes.length ? nodes : Arrays.copyOf(nodes, 2 * (id + 1));
     }
 }

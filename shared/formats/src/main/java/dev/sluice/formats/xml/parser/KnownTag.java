@@ -1,80 +1,90 @@
 package dev.sluice.formats.xml.parser;
 
-import static dev.sluice.formats.xml.parser.WhiteSpace.isSpace;
+import dev.sluice.formats.nested.NodeName;
+import dev.sluice.formats.xml.parser.MarkupWriter.Declaration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
-import java.util.stream.IntStream;
-
-/** What Woodstox found in a start tag. It holds for every tag in the same place that differs only in attribute values. */
+/**
+ * What Woodstox found in a start tag. It holds for every tag in the same place that has the same name and namespace
+ * declarations. Such a tag may have any of the attributes that Woodstox has accepted in one, in any order.
+ */
 final class KnownTag implements TagNames {
-    /** Whether the DTD makes it depend on more than its markup, so that {@link #holdsFor} must be asked. */
-    final boolean needsCheck;
+    private static final int ATTRIBUTE_BYTES = 160;
+
+    /** The attributes for which the DTD has a default. */
+    final KnownAttribute[] defaults;
+    /** Whether a DTD or an attribute's type makes it depend on more than its markup, so that {@link #holdsFor} must be asked. */
+    boolean needsCheck;
 
     private final int id;
-    private final Name name;
+    private final String prefix;
+    private final String namespace;
+    private final String localName;
     private final String prefixedName;
-    private final Name[] attributes;
-    /** Each has a prefix and a namespace only. */
-    private final Name[] declarations;
-
-    /** The values of the last attributes, which the DTD adds. */
-    private final XmlValue[] defaults;
-    /** The indexes of the written attributes whose type collapses white space. */
-    private final int[] collapsed;
-
+    private final List<Declaration> declarations;
     private final long costOfDefaults;
 
-    private record Name(String prefix, String namespace, String localName) {}
+    private final Map<NodeName, KnownAttribute> byName = new HashMap<>(0);
+    /** By {@link MarkupRun#number}. */
+    private @Nullable KnownAttribute[] byRun = {};
 
-    KnownTag(StreamParser tag, int id) {
-        this.id = id;
-        name = new Name(tag.prefix(), tag.namespace(), tag.localName());
+    private final ReplayedAttributes current;
+
+    /** @param tag it must have been given all the DTD's defaults, so if there is a DTD it must have no attributes of its own */
+    KnownTag(StreamParser tag, IntSupplier ids, ReplayedAttributes current) {
+        this.current = current;
+        id = ids.getAsInt();
+        prefix = tag.prefix();
+        namespace = tag.namespace();
+        localName = tag.localName();
         prefixedName = tag.prefixedName();
-        attributes = new Name[tag.attributeCount()];
-        for (int i = 0; i < attributes.length; i++) {
-            attributes[i] = new Name(tag.attributePrefix(i), tag.attributeNamespace(i), tag.attributeLocalName(i));
-        }
-        declarations = new Name[tag.declarationCount()];
-        for (int i = 0; i < declarations.length; i++) {
-            declarations[i] = new Name(tag.declaredPrefix(i), tag.declaredNamespace(i), "");
-        }
-        defaults = IntStream.range(0, attributes.length)
-                .filter(i -> !tag.parser.isAttributeSpecified(i))
-                .mapToObj(i -> XmlValue.of(tag.parser.getAttributeValue(i)))
-                .toArray(XmlValue[]::new);
-        collapsed = IntStream.range(0, attributes.length - defaults.length)
-                .filter(i -> !tag.parser.getAttributeType(i).equals("CDATA"))
-                .toArray();
+        declarations = MarkupWriter.declarations(tag);
         costOfDefaults = tag.costOfDefaults();
-        needsCheck = costOfDefaults > 0 || collapsed.length > 0;
+        needsCheck = costOfDefaults > 0;
+        defaults = new KnownAttribute[tag.hasDeclaredElements ? tag.attributeCount() : 0];
+        Arrays.setAll(defaults, index -> attribute(tag, index, ids));
     }
 
-    /**
-     * Whether Woodstox would neither change a tag's values, nor come closer to the limit on expansion.
-     *
-     * @param bounds the start and end of each written value
-     * @param chars the tag's length
-     */
-    boolean holdsFor(byte[] data, int[] bounds, long chars) {
-        for (int index : collapsed) {
-            int from = bounds[2 * index];
-            int to = bounds[2 * index + 1];
-            for (int at = from; at < to; at++) {
-                if (isSpace(data[at]) && (data[at] != ' ' || at == from || at == to - 1 || data[at - 1] == ' ')) {
-                    return false;
-                }
+    /** Learns the written attributes of a tag that Woodstox has accepted, which have these {@link MarkupRun#number}s. */
+    void learn(StreamParser tag, int[] runs, IntSupplier ids) {
+        for (int i = 0; i < runs.length; i++) {
+            KnownAttribute attribute = attribute(tag, i, ids);
+            // Woodstox keeps the tags that use a second prefix for one name, and those that might have too many
+            // attributes.
+            if (attribute.prefix.equals(tag.attributePrefix(i))
+                    && byName.size() + declarations.size() < XmlLimits.ATTRIBUTES) {
+                byRun = runs[i] < byRun.length ? byRun : Arrays.copyOf(byRun, 2 * runs[i] + 1);
+                byRun[runs[i]] = attribute;
+                needsCheck |= attribute.collapses;
             }
         }
-        return Entities.isRefilled(costOfDefaults, chars);
     }
 
-    /** The value of an attribute that the DTD adds, counted from the first such. */
-    XmlValue defaultValue(int index) {
-        return defaults[index];
+    private KnownAttribute attribute(StreamParser tag, int index, IntSupplier ids) {
+        return byName.computeIfAbsent(
+                new NodeName(tag.attributeNamespace(index), tag.attributeLocalName(index)),
+                name -> new KnownAttribute(tag, index, ids.getAsInt()));
     }
 
-    /** About how much memory it holds. */
+    /** Null unless Woodstox has accepted the run of this number in such a tag. */
+    @Nullable
+    KnownAttribute attributeOf(int run) {
+        return run < byRun.length ? byRun[run] : null;
+    }
+
+    /** Whether Woodstox would neither change the current tag's values, nor come closer to the limit on expansion. */
+    boolean holdsFor(byte[] data, long tagLength) {
+        return !current.needCollapsing(data) && Entities.isRefilled(costOfDefaults, tagLength);
+    }
+
+    /** About how much memory its attributes hold. */
     long retainedBytes() {
-        return 32L * attributes.length + 3 * costOfDefaults;
+        return (long) ATTRIBUTE_BYTES * byName.size() + (long) Integer.BYTES * byRun.length + 3 * costOfDefaults;
     }
 
     @Override
@@ -84,17 +94,17 @@ final class KnownTag implements TagNames {
 
     @Override
     public String localName() {
-        return name.localName;
+        return localName;
     }
 
     @Override
     public String namespace() {
-        return name.namespace;
+        return namespace;
     }
 
     @Override
     public String prefix() {
-        return name.prefix;
+        return prefix;
     }
 
     @Override
@@ -104,36 +114,41 @@ final class KnownTag implements TagNames {
 
     @Override
     public int attributeCount() {
-        return attributes.length;
+        return current.count();
+    }
+
+    @Override
+    public int attributeId(int index) {
+        return current.get(index).id;
     }
 
     @Override
     public String attributeLocalName(int index) {
-        return attributes[index].localName;
+        return current.get(index).localName;
     }
 
     @Override
     public String attributeNamespace(int index) {
-        return attributes[index].namespace;
+        return current.get(index).namespace;
     }
 
     @Override
     public String attributePrefix(int index) {
-        return attributes[index].prefix;
+        return current.get(index).prefix;
     }
 
     @Override
     public int declarationCount() {
-        return declarations.length;
+        return declarations.size();
     }
 
     @Override
     public String declaredPrefix(int index) {
-        return declarations[index].prefix;
+        return declarations.get(index).prefix();
     }
 
     @Override
     public String declaredNamespace(int index) {
-        return declarations[index].namespace;
+        return declarations.get(index).namespace();
     }
 }

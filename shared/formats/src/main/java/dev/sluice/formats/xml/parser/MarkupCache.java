@@ -25,11 +25,15 @@ final class MarkupCache {
     private static final int BYTES_PER_TAG = 8 << 10;
 
     private static final int LONGEST_INDENT = 1 << 10;
+    private static final int[] NO_RUNS = {};
 
     /** Starts a parser on some open tags and then some bytes. */
     interface Parsers {
         StreamParser open(String openTags, byte[] text) throws IOException;
     }
+
+    /** Those of the tag that the cache's replay is on. */
+    final ReplayedAttributes attributes = new ReplayedAttributes();
 
     private final Parsers parsers;
     private final RunScanner runs;
@@ -73,7 +77,7 @@ final class MarkupCache {
             KnownElement parent = element;
             element = (parent == null ? roots : parent.children).get(tag);
             if (element == null) {
-                KnownTag names = parse(parent, tag.getBytes(UTF_8));
+                KnownTag names = learn(parent, tag.getBytes(UTF_8), null, NO_RUNS);
                 if (names == null) {
                     return null;
                 }
@@ -93,7 +97,7 @@ final class MarkupCache {
         if (start - from > LONGEST_INDENT || data[start] != '<' || data[start + 1] == '!' || data[start + 1] == '?') {
             return null;
         } else if (data[start + 1] != '/') {
-            return run(state, open, data, start, from, start);
+            return run(state, null, open, data, start, from, start);
         }
         int end = open.endOfEndTag(data, start);
         // White space that is an element's whole content is its value.
@@ -106,10 +110,18 @@ final class MarkupCache {
      * Finds or learns a run of a start tag. Null if the tag is malformed or cut off, or if no more can be learned now. The result is
      * valid until the next call.
      *
+     * @param previous the run before it, or null at the start of a tag
      * @param from where any indentation before the run starts
      */
     @Nullable
-    Spelling run(NextRuns state, KnownElement parent, byte[] data, int tagStart, int from, int start)
+    Spelling run(
+            NextRuns state,
+            @Nullable MarkupRun previous,
+            KnownElement parent,
+            byte[] data,
+            int tagStart,
+            int from,
+            int start)
             throws IOException {
         int end = runs.scan(data, start);
         if (end < 0) {
@@ -119,11 +131,17 @@ final class MarkupCache {
         MarkupRun run = state.all.get(key);
         if (run == null) {
             boolean endsTag = data[end - 1] == '>';
-            KnownTag tag = endsTag ? parse(parent, Arrays.copyOfRange(data, tagStart, end)) : null;
+            KnownTag tag = endsTag
+                    ? learn(
+                            parent,
+                            Arrays.copyOfRange(data, tagStart, end),
+                            null,
+                            previous == null ? NO_RUNS : attributes.runs())
+                    : null;
             if (endsTag ? tag == null : isFull()) {
                 return null;
             }
-            run = new MarkupRun(key, tag, tag == null ? null : child(parent, tag));
+            run = new MarkupRun(key, runs.declares(), previous, tag, tag == null ? null : child(parent, tag));
             state.all.put(key, run);
             size += ENTRY_BYTES / 2 + key.length();
         }
@@ -139,26 +157,51 @@ final class MarkupCache {
         return spelling.describe(run, data, from, start, end);
     }
 
-    private @Nullable KnownTag parse(@Nullable KnownElement parent, byte[] tag) throws IOException {
+    /** Learns the current {@link #attributes} as those of a known tag, unless Woodstox refuses it or no more can be learned now. */
+    void learnAttributes(KnownTag known, KnownElement parent, byte[] data, int tagStart, int tagEnd)
+            throws IOException {
+        learn(parent, Arrays.copyOfRange(data, tagStart, tagEnd), known, attributes.runs());
+    }
+
+    /** Has Woodstox read a tag, and adds its attributes to what is known of it. */
+    private @Nullable KnownTag learn(
+            @Nullable KnownElement parent, byte[] tag, @Nullable KnownTag known, int[] attributeRuns)
+            throws IOException {
         if (!hasAllowance() || isFull()) {
             return null;
         }
-        String context = parent == null ? "" : String.join("", parent.openTags());
-        allowance -= BYTES_PER_TAG + 8L * context.length();
-        try (StreamParser parser = parsers.open(context, tag)) {
-            parser.passOpenTags(parent == null ? 1 : parent.depth + 1);
+        try (StreamParser parser = parse(parent, tag)) {
             if (parser.input.cleansed() > 0) {
                 // A replay would not count the characters that were removed.
                 return null;
             }
-            KnownTag known = new KnownTag(parser, ids);
-            size += ENTRY_BYTES + known.retainedBytes();
-            ids += 1 + known.attributeCount();
-            return known;
+            long before = known == null ? -ENTRY_BYTES : known.retainedBytes();
+            KnownTag learned = known == null ? newTag(parent, parser) : known;
+            learned.learn(parser, attributeRuns, () -> ids++);
+            size += learned.retainedBytes() - before;
+            return learned;
         } catch (BadDataException e) {
             // The document's own parser will come to this tag, and report it with its line.
             return null;
         }
+    }
+
+    private KnownTag newTag(@Nullable KnownElement parent, StreamParser tag) throws IOException {
+        if (!tag.hasDeclaredElements) {
+            return new KnownTag(tag, () -> ids++, attributes);
+        }
+        try (StreamParser bare = parse(parent, MarkupWriter.openingTag(tag).getBytes(UTF_8))) {
+            return new KnownTag(bare, () -> ids++, attributes);
+        }
+    }
+
+    /** Gives a parser that is on the tag. */
+    private StreamParser parse(@Nullable KnownElement parent, byte[] tag) throws IOException {
+        String context = parent == null ? "" : String.join("", parent.openTags());
+        allowance -= BYTES_PER_TAG + 8L * context.length();
+        StreamParser parser = parsers.open(context, tag);
+        parser.passOpenTags(parent == null ? 1 : parent.depth + 1);
+        return parser;
     }
 
     private KnownElement child(@Nullable KnownElement parent, KnownTag names) {

@@ -4,7 +4,6 @@ import dev.sluice.core.bytes.Bytes;
 import dev.sluice.core.vector.GrowableBytes;
 import dev.sluice.core.vector.Swar;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,10 +53,7 @@ final class MarkupReplay {
     private @Nullable NextRuns expected;
 
     private boolean closesItself;
-    /** The start and end of each value in the current tag, and how many of these numbers there are. */
-    private int[] attributes = new int[32];
-
-    private int bounds;
+    private final ReplayedAttributes attributes;
     private String instruction = "";
 
     private @Nullable GrowableBytes copy;
@@ -68,6 +64,7 @@ final class MarkupReplay {
         values = new ValueScanner(data, SPARE, entities);
         this.bytes = bytes;
         this.cache = cache;
+        attributes = cache.attributes;
     }
 
     /**
@@ -218,7 +215,7 @@ final class MarkupReplay {
 
     private @Nullable XmlEvent startTag(Spelling first) throws IOException {
         values.startToken();
-        bounds = 0;
+        attributes.clear();
         int position = at;
         for (Spelling spelling = first; spelling != null; ) {
             MarkupRun run = Objects.requireNonNull(spelling.run);
@@ -232,20 +229,22 @@ final class MarkupReplay {
             if (position == ValueScanner.FAILED) {
                 return null;
             }
-            if (bounds == attributes.length) {
-                attributes = Arrays.copyOf(attributes, 2 * bounds);
-            }
-            attributes[bounds++] = values.from;
-            attributes[bounds++] = values.to;
+            attributes.add(run.number, values.from, values.to);
             spelling = run.next.spellingAt(data, position);
-            spelling = spelling != null ? spelling : cache.run(run.next, open(), data, start, position, position);
+            spelling = spelling != null ? spelling : cache.run(run.next, run, open(), data, start, position, position);
         }
         return null;
     }
 
-    private @Nullable XmlEvent enter(MarkupRun last, int tagEnd) {
+    private @Nullable XmlEvent enter(MarkupRun last, int tagEnd) throws IOException {
         KnownTag known = Objects.requireNonNull(last.tag);
-        if (known.needsCheck && !known.holdsFor(data, attributes, tagEnd - start - (values.extraBytes - extraBytes))) {
+        if (!attributes.resolve(known)) {
+            cache.learnAttributes(known, open(), data, start, tagEnd);
+            if (!attributes.resolve(known)) {
+                return null;
+            }
+        }
+        if (known.needsCheck && !known.holdsFor(data, tagEnd - start - (values.extraBytes - extraBytes))) {
             return null;
         }
         KnownElement element = Objects.requireNonNull(last.element);
@@ -299,12 +298,16 @@ final class MarkupReplay {
     boolean readLeaf(Spelling peeked) {
         MarkupRun run = Objects.requireNonNull(peeked.run);
         int tagStart = at + peeked.indentLength;
-        return origin + tagStart < limit
+        boolean read = origin + tagStart < limit
                 && readText(
                         Objects.requireNonNull(run.element),
                         tagStart + peeked.length,
                         peeked.indentLineEnds + peeked.lineEnds,
                         run.extraBytes);
+        if (read) {
+            attributes.clear();
+        }
+        return read;
     }
 
     /** The innermost element that is open after the current event. */
@@ -326,9 +329,7 @@ final class MarkupReplay {
     }
 
     XmlValue attribute(int index) {
-        return 2 * index < bounds
-                ? value.set(attributes[2 * index], attributes[2 * index + 1])
-                : tag().defaultValue(index - bounds / 2);
+        return attributes.value(index, value);
     }
 
     String instruction() {

@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The markup of a tag from one value to the next, however it is spaced. The tag {@code <a b="1" c="2">} has three runs:
- * {@code <a b="}, {@code " c="} and {@code ">}. Namespace declarations are part of the runs. Runs form a trie, so a tag's last run
- * stands for all its markup.
+ * {@code <a b="}, {@code " c="} and {@code ">}. Namespace declarations are part of the runs.
+ *
+ * <p>The runs that can follow a tag's first run form one set, so the attributes may come in any order. A run with a declaration changes
+ * what names mean, so it starts a set of its own. A tag's last run therefore stands for its name and all its declarations.
  */
 final class MarkupRun {
     /** How many more bytes than characters it has. */
@@ -18,14 +20,30 @@ final class MarkupRun {
     final int last;
 
     final boolean closesItself;
-    final NextRuns next = new NextRuns(new HashMap<>(2));
+    final NextRuns next;
+    /** Tells it from the other runs of tags that have the same first run. That run has 0. */
+    final int number;
     /** What the whole tag means, if this is its last run. */
     final @Nullable KnownTag tag;
 
     final @Nullable KnownElement element;
 
-    /** @param key see {@link RunScanner#key} */
-    MarkupRun(String key, @Nullable KnownTag tag, @Nullable KnownElement element) {
+    private final MarkupRun first;
+    private int highestNumber;
+
+    /**
+     * @param key see {@link RunScanner#key}
+     * @param previous null for a tag's first run
+     */
+    MarkupRun(
+            String key,
+            boolean declares,
+            @Nullable MarkupRun previous,
+            @Nullable KnownTag tag,
+            @Nullable KnownElement element) {
+        first = previous == null ? this : previous.first;
+        number = previous == null ? 0 : ++first.highestNumber;
+        next = new NextRuns(previous == null || declares ? new HashMap<>(2) : previous.next.all);
         this.tag = tag;
         this.element = element;
         extraBytes = key.length() - new String(key.getBytes(ISO_8859_1), UTF_8).length();

@@ -10,6 +10,7 @@ final class RunScanner {
     private final boolean namespaceAware;
     private byte[] key = new byte[64];
     private int length;
+    private boolean declares;
 
     RunScanner(boolean namespaceAware) {
         this.namespaceAware = namespaceAware;
@@ -18,6 +19,7 @@ final class RunScanner {
     /** A run ends after the quote that opens a value, or with its tag. It is -1 at a control character. */
     int scan(byte[] data, int start) {
         length = 0;
+        declares = false;
         add(data[start]);
         int name = start;
         int quote = 0;
@@ -43,6 +45,7 @@ final class RunScanner {
                     return at + 1;
                 }
                 quote = next;
+                declares = true;
             }
         }
     }
@@ -50,6 +53,11 @@ final class RunScanner {
     /** The last run's bytes as Latin-1, with one space wherever XML needs white space, and none where it is optional. */
     String key() {
         return new String(key, 0, length, ISO_8859_1);
+    }
+
+    /** Whether the last run has a namespace declaration. */
+    boolean declares() {
+        return declares;
     }
 
     private void add(int next) {

@@ -35,8 +35,8 @@ public final class Spelling extends BytePattern {
         indentLineEnds = WhiteSpace.countLineEnds(data, from, start);
         length = to - start;
         lineEnds = WhiteSpace.countLineEnds(data, start, to);
-        KnownTag tag = meaning == null || meaning.closesItself ? null : meaning.tag;
-        bareId = tag == null || tag.attributeCount() > 0 || tag.needsCheck ? -1 : tag.id();
+        KnownTag tag = meaning == null || meaning.number > 0 || meaning.closesItself ? null : meaning.tag;
+        bareId = tag == null || tag.needsCheck ? -1 : tag.id();
         return this;
     }
 

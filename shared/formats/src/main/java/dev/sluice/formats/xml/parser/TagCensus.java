@@ -4,7 +4,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Counts the different start tags that Woodstox reads, to find out whether they recur. That costs far less than having a
+ * Counts the different start tags and attributes that Woodstox reads, to find out whether they recur. That costs far less than having a
  * {@link MarkupCache} learn them and never meet them again.
  */
 final class TagCensus {
@@ -37,8 +37,12 @@ final class TagCensus {
     /** Counts the start tag that a parser is on, at this character offset. */
     Finding count(XmlCursor tag, long offset) {
         int depth = tag.depth();
-        paths[depth] = hash(tag, paths[depth - 1]);
-        newInWindow += seen.add(paths[depth]) ? 1 : 0;
+        int path = hash(tag, paths[depth - 1]);
+        paths[depth] = path;
+        see(path);
+        for (int i = 0; i < tag.attributeCount(); i++) {
+            see(mix(mix(~path, tag.attributePrefix(i)), tag.attributeLocalName(i)));
+        }
         if (offset < windowEnd) {
             return Finding.NONE_YET;
         } else if (newInWindow <= MOST_NEW) {
@@ -47,6 +51,10 @@ final class TagCensus {
         newInWindow = 0;
         windowEnd = offset + WINDOW;
         return ++windows < MOST_WINDOWS ? Finding.NONE_YET : Finding.TAGS_KEEP_CHANGING;
+    }
+
+    private void see(int hash) {
+        newInWindow += seen.add(hash) ? 1 : 0;
     }
 
     /** A tag that an entity holds is never replayed, so it counts as new each time. */
@@ -60,9 +68,6 @@ final class TagCensus {
 
     private static int hash(TagNames tag, int parent) {
         int hash = mix(mix(parent, tag.prefix()), tag.localName());
-        for (int i = 0; i < tag.attributeCount(); i++) {
-            hash = mix(mix(hash, tag.attributePrefix(i)), tag.attributeLocalName(i));
-        }
         for (int i = 0; i < tag.declarationCount(); i++) {
             hash = mix(mix(hash, tag.declaredPrefix(i)), tag.declaredNamespace(i));
         }

@@ -2,10 +2,7 @@ package dev.sluice.formats.xml.parser;
 
 /** The names in a tag. They are interned, and a missing prefix or namespace is empty, never null. */
 public interface TagNames {
-    /**
-     * A small number that stands for these names at this place in the document, for as long as the reader is open, or -1. The
-     * next {@link #attributeCount} numbers are no other tag's.
-     */
+    /** A small number that stands for this element at this place in the document, for as long as the reader is open, or -1. */
     default int id() {
         return -1;
     }
@@ -20,6 +17,11 @@ public interface TagNames {
     String prefixedName();
 
     int attributeCount();
+
+    /** Like {@link #id}, and never the same as a tag's. */
+    default int attributeId(int index) {
+        return -1;
+    }
 
     String attributeLocalName(int index);
 

@@ -18,8 +18,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -182,6 +184,51 @@ class MarkupReplayTest {
     }
 
     @Test
+    void attributesAreReplayedInAnyCombinationAndOrder() throws IOException {
+        Random random = new Random(1);
+        List<String> attributes = IntStream.range(0, 20)
+                .mapToObj(field -> " f" + field + "='" + field + "'")
+                .collect(Collectors.toList());
+        StringBuilder xml = new StringBuilder("<!DOCTYPE d [<!ATTLIST r f3 CDATA 'x' f7 CDATA 'y'>]><d>");
+        for (int row = 0; row < 60_000; row++) {
+            Collections.shuffle(attributes, random);
+            xml.append("<r")
+                    .append(String.join("", attributes.subList(0, random.nextInt(12))))
+                    .append("/>");
+        }
+        Source source = source(xml.append("</d>").toString().getBytes(UTF_8));
+        Feed feed = new ConversionHarness(folder).feed("entries: {}");
+
+        assertSame("the document", events(source, feed, AS_USUAL, false), events(source, feed, OFF, false));
+        assertThat(replayed).isGreaterThan(2 * parsed);
+    }
+
+    /** Each attribute has been accepted in other tags. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<r a='1' b='2' a='3'/>",
+                "<r a='1' b='2' b=\"3\"/>",
+                "<r a='1' p:c='2' q:c='3'/>",
+                "<r a='1'b='2'/>",
+                "<r a='1' z:c='2'/>",
+                "<r a='1' xmlns:z='urn:z' b='2' xmlns:z='urn:z' b='2'/>"
+            })
+    void knownAttributesDoNotExcuseAMalformedTag(String tag) throws IOException {
+        String sound =
+                "<r a='1' b='2'/><r a='1' b=\"2\"/><r a='1' p:c='2'/><r b='1' a='2'/><r a='1' z:c='2' xmlns:z='urn:z'/><r a='1' xmlns:z='urn:z' b='2'/>";
+        Source source = source(("<d xmlns:p='urn:p' xmlns:q='urn:p'>" + sound.repeat(9) + "<r a='1' q:c='2'/>" + sound
+                        + "\n" + tag + "</d>")
+                .getBytes(UTF_8));
+        Feed feed = new ConversionHarness(folder).feed("entries: {}");
+        List<String> events = events(source, feed, 0, false);
+
+        assertThat(events).last().asString().startsWith("2 ").contains("not well-formed");
+        assertSame(tag, events, events(source, feed, OFF, false));
+        assertThat(replayed).isGreaterThan(parsed);
+    }
+
+    @Test
     void aReplayBetweenExpansionsDoesNotRefillTheirAllowance() throws IOException {
         String burst = "<r>" + "&e;".repeat(60) + "</r>" + "<r/>".repeat(5000);
         String document = "<!DOCTYPE d [<!ENTITY e '" + "x".repeat(100_000) + "'>]><d>" + burst.repeat(3) + "</d>";
@@ -194,7 +241,7 @@ class MarkupReplayTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"<r%d/>", "<r xmlns:p%d='urn:p'/>", "<r a='%d'>&markup;</r>"})
+    @ValueSource(strings = {"<r%d/>", "<r a%d='1'/>", "<r xmlns:p%d='urn:p'/>", "<r a='%d'>&markup;</r>"})
     void aDocumentThatWouldDefeatTheReplayIsLeftToTheParser(String record) throws IOException {
         String rows = IntStream.range(0, 50_000).mapToObj(record::formatted).collect(Collectors.joining());
 
@@ -240,7 +287,7 @@ class MarkupReplayTest {
     }
 
     private static String document(SplittableRandom random, int records) {
-        StringBuilder xml = new StringBuilder("<d xmlns:p='urn:p'>");
+        StringBuilder xml = new StringBuilder("<d xmlns:p='urn:p' xmlns:q='urn:p'>");
         for (int record = 0; record < records; record++) {
             element(random, 0, xml);
         }
@@ -250,7 +297,9 @@ class MarkupReplayTest {
     private static void element(SplittableRandom random, int depth, StringBuilder xml) {
         String name = pick(random, List.of("r", "p:r", "größe"));
         xml.append(pick(random, List.of("", "\n  ", "\r\n\t"))).append('<').append(name);
-        for (String attribute : List.of("a", "p:a", "xml:id")) {
+        List<String> attributes = new ArrayList<>(List.of("a", "p:a", "xml:id", "q:b"));
+        Collections.shuffle(attributes, new Random(random.nextLong()));
+        for (String attribute : attributes) {
             if (random.nextInt(4) == 0) {
                 String quote = attribute.equals("a") ? "\"" : "'";
                 xml.append(space(random) + " " + attribute + space(random) + "=" + space(random) + quote
