@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -136,10 +137,10 @@ class HoldsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"'{}', run, 6", "'{}', replay, 6", "delivery: replace, replay, 3"})
+    @CsvSource({"'{}', run, 6", "duplicates: keep, run, 6", "'{}', replay, 6", "delivery: replace, replay, 3"})
     void appendedContentsCountOnceAndStayUntilTheFeedSaysToReplace(String feed, String command, String rows)
             throws IOException {
-        lake.write("out/feeds/sales.yaml", "delivery: append");
+        lake.write("out/feeds/sales.yaml", "delivery: append\n" + (feed.startsWith("duplicates") ? feed : ""));
         run(lake.write("in/a.csv", MONDAY)).exits(0);
         Path file = lake.write("in/a.csv", TUESDAY);
         run(file).exits(0);
@@ -153,6 +154,33 @@ class HoldsTest {
                 .containsExactly(rows);
         assertThat(summary).containsPattern("sales +" + (command.equals("run") ? "3" : rows) + " +0");
         assertThat(summary.contains("Earlier rows replaced: 6")).isEqualTo(rows.equals("3"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "delivery: append"})
+    void supersededSnapshotsAreHeldIfTheyWouldCountTwice(String feed) throws IOException {
+        lake.write("out/feeds/sales.yaml", "delivery: snapshot");
+        List<String> contents = List.of(MONDAY, MONDAY, TUESDAY, TUESDAY);
+        List<Path> files = new ArrayList<>();
+        for (String content : contents) {
+            files.add(lake.write("in/" + files.size() + ".csv", content));
+            run(files.get(files.size() - 1)).exits(0);
+        }
+
+        lake.write("out/feeds/sales.yaml", feed);
+        Object[] replay = {"replay", "--feed", "sales", "--out", lake.out()};
+        String held = "";
+        for (int time = 0; time < 2; time++) {
+            held = sluice(replay).exits(1).err();
+            assertThat(held).contains("2.csv: held (duplicate)").containsPattern("[01].csv: held .duplicate");
+            assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6");
+        }
+
+        Path copy = files.get(held.contains("0.csv: held") ? 0 : 1);
+        sluice("retract", copy, files.get(2), "--out", lake.out()).exits(0);
+        sluice(replay).exits(0);
+        run(copy).exits(0);
+        assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6");
     }
 
     @Test

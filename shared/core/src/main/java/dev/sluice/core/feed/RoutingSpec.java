@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -146,6 +147,21 @@ public record RoutingSpec(
                             "the feed takes columns from the file's key, which does not fit " + match));
         } catch (BadDataException e) {
             throw e.in(address);
+        }
+    }
+
+    /** The same for a source of which only the address is left. Its key is what follows the bucket, or else the file's name. */
+    public Map<String, String> capture(String address) {
+        String name = address.substring(address.lastIndexOf('/') + 1);
+        return capture(address.matches("(?s)\\w+://[^/]+/.*") ? address.split("/", 4)[3] : name, address, name);
+    }
+
+    /** Empty if the address does not fit the patterns. */
+    public Optional<Map<String, String>> tryCapture(String address) {
+        try {
+            return Optional.of(capture(address));
+        } catch (BadDataException e) {
+            return Optional.empty();
         }
     }
 

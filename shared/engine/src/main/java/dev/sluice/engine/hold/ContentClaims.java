@@ -4,14 +4,11 @@ import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.store.Store;
 import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.hold.ContentIndex.ContentClaim;
-import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.receipt.Receipt;
 import java.io.IOException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** The entries that one source's content has in the {@link ContentIndex}: for the whole of it, and for each member. */
@@ -19,7 +16,6 @@ final class ContentClaims {
     private final Store lake;
     private final String feed;
     private final ContentDigest content;
-    private final Set<Keyspace> sharers = new HashSet<>();
 
     /** A published source that this one duplicates, and the entry that led to it. */
     record Twin(Receipt receipt, String contentKey) {}
@@ -35,7 +31,7 @@ final class ContentClaims {
         return search(address, index -> {
             List<Receipt> others = index.claimAlone(claim);
             if (others.stream().anyMatch(other -> isItself(other, address))) {
-                share(index, claim);
+                index.claimShared(claim);
             }
             return others;
         });
@@ -48,26 +44,7 @@ final class ContentClaims {
 
     /** Claims the content beside any source that has it. */
     void claimShared(ContentClaim claim) throws IOException {
-        each(index -> share(index, claim));
-    }
-
-    private void share(ContentIndex index, ContentClaim claim) throws IOException {
-        List<Keyspace> claimants = index.claimShared(claim);
-        if (content.wholeKeys().contains(index.contentKey())) {
-            sharers.addAll(claimants);
-        }
-    }
-
-    /** The sources beside which the whole content has been claimed. */
-    Set<Keyspace> sharers() {
-        return sharers;
-    }
-
-    /** Makes the whole content known, if it is not, at a cost that does not grow with its members or its copies. */
-    void claimIfNew(ContentClaim claim) throws IOException {
-        for (String key : content.wholeKeys()) {
-            new ContentIndex(lake, feed, key).claimFirst(claim);
-        }
+        each(index -> index.claimShared(claim));
     }
 
     void release(String commit) throws IOException {

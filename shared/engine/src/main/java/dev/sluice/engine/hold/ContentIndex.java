@@ -10,8 +10,12 @@ import dev.sluice.engine.receipt.Receipt;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Finds a feed's sources by their content. A run claims its content by a conditional write before it commits, so the
@@ -19,6 +23,9 @@ import java.util.Optional;
  * source's receipt has that content. Before a claim is dropped its run is stopped, so that it cannot commit later.
  */
 final class ContentIndex {
+    /** The newest receipts that are read to complete the index, so that one function has time for them. A replay reaches the others. */
+    static final int MOST_RECEIPTS = 50_000;
+
     /** How long after its claim a run is waited for. Stopping a live run is safe, but it has to read its file again. */
     private static final long PATIENCE_MILLIS = 2000;
 
@@ -77,17 +84,28 @@ final class ContentIndex {
         });
     }
 
-    /** Claims the content beside any other source that has it, and gives the keys of all that claim it. */
-    List<Keyspace> claimShared(ContentClaim own) throws IOException {
-        if (claimFirst(own)) {
-            return List.of(own.keys);
+    /** Claims the content beside any other source that has it. */
+    void claimShared(ContentClaim own) throws IOException {
+        if (!claimFirst(own)) {
+            Conflicts.retry(() -> {
+                VersionedJson.Tagged<Claims> entry = read();
+                List<ContentClaim> claims = others(entry, own.keys);
+                claims.add(own);
+                return VersionedJson.write(lake, key, new Claims(claims), entry.tag());
+            });
         }
-        return Conflicts.retry(() -> {
+    }
+
+    /** Adds the claims of published sources. One that has a claim keeps it, since that may be a newer run's. */
+    void enter(Collection<ContentClaim> published) throws IOException {
+        Conflicts.retry(() -> {
             VersionedJson.Tagged<Claims> entry = read();
-            List<ContentClaim> claims = others(entry, own.keys);
-            claims.add(own);
-            VersionedJson.write(lake, key, new Claims(claims), entry.tag());
-            return claims.stream().map(ContentClaim::keys).toList();
+            Map<Keyspace, ContentClaim> claims = new LinkedHashMap<>();
+            Stream.concat(entry.value().claims.stream(), published.stream())
+                    .forEach(claim -> claims.putIfAbsent(claim.keys, claim));
+            return claims.size() == entry.value().claims.size()
+                    ? entry.tag()
+                    : VersionedJson.write(lake, key, new Claims(List.copyOf(claims.values())), entry.tag());
         });
     }
 
@@ -107,7 +125,7 @@ final class ContentIndex {
     }
 
     /** Claims the content only if no source has. Most contents are new, and cost this one request. */
-    boolean claimFirst(ContentClaim own) throws IOException {
+    private boolean claimFirst(ContentClaim own) throws IOException {
         try {
             VersionedJson.write(lake, key, new Claims(List.of(own)), Store.ABSENT);
             return true;
@@ -143,8 +161,9 @@ final class ContentIndex {
     private Optional<Receipt> receiptWithContent(SourceTransaction publication) {
         return publication
                 .completeReceipt()
-                .filter(receipt ->
-                        receipt.content() != null && receipt.content().keys().contains(contentKey));
+                .filter(receipt -> !receipt.isSuperseded()
+                        && receipt.content() != null
+                        && receipt.content().keys().contains(contentKey));
     }
 
     private VersionedJson.Tagged<Claims> read() throws IOException {

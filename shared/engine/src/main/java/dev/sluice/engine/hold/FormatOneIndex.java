@@ -3,26 +3,21 @@ package dev.sluice.engine.hold;
 import dev.sluice.core.bytes.Hashes;
 import dev.sluice.core.feed.Feed;
 import dev.sluice.core.input.Source;
-import dev.sluice.core.store.ObjectVersion;
 import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
 import dev.sluice.engine.digest.ContentDigest;
-import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.SourceTransaction;
+import dev.sluice.engine.receipt.FeedRecords;
 import dev.sluice.engine.receipt.Receipt;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds duplicates of sources that were published in format 1. Their receipts have no digest, but their version is a
@@ -30,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  * its bytes too, and so takes its digest. From then on the {@link ContentIndex} knows it.
  */
 final class FormatOneIndex {
-    /** The newest receipts that are listed, so that one function has time for them. A replay reaches the others. */
-    private static final int MOST_RECEIPTS = 50_000;
-
     private static final int SHARD_DIGITS = 2;
 
     private final Store lake;
@@ -63,7 +55,9 @@ final class FormatOneIndex {
             Receipt receipt = twin.completeReceipt()
                     .filter(found -> found.content() == null && hash.equals(hash(found.version(), found.bytesRead())))
                     .orElse(null);
-            Map<String, String> captures = receipt == null ? null : captures(receipt.source());
+            Map<String, String> captures = receipt == null
+                    ? null
+                    : feed.spec().routing().tryCapture(receipt.source()).orElse(null);
             if (receipt != null && captures != null) {
                 fillIn(keys, twin, receipt, content.withCaptures(captures));
             }
@@ -84,17 +78,6 @@ final class FormatOneIndex {
         return amended;
     }
 
-    /** Null if the address no longer fits the feed's patterns. */
-    private @Nullable Map<String, String> captures(String address) {
-        String name = address.substring(address.lastIndexOf('/') + 1);
-        String key = address.startsWith("/") ? name : address.replaceFirst("^[^/]*//[^/]*/", "");
-        try {
-            return feed.spec().routing().capture(key, address, name);
-        } catch (BadDataException e) {
-            return null;
-        }
-    }
-
     private List<String> sourcesWith(String hash) throws IOException {
         Optional<VersionedJson.Tagged<ShardList>> stored = VersionedJson.read(lake, key("shards"), ShardList.class);
         String shard = hash.substring(0, SHARD_DIGITS);
@@ -108,25 +91,14 @@ final class FormatOneIndex {
 
     /** Runs may do this at the same time: their lists differ only by sources that no longer need to be in them. */
     private ShardList build() throws IOException {
-        String receipts = Keyspace.RECEIPTS + Keyspace.safe(feed.name()) + "/";
-        List<String> newest = lake.list(receipts).stream()
-                .sorted(Comparator.comparing(
-                        object -> Objects.requireNonNullElse(object.modifiedAt(), Instant.EPOCH),
-                        Comparator.reverseOrder()))
-                .map(ObjectVersion::key)
-                .filter(key -> key.endsWith(Keyspace.JSON))
-                .limit(MOST_RECEIPTS)
-                .toList();
+        FeedRecords records = new FeedRecords(lake, feed.name());
         Map<String, String> hashes = new ConcurrentSkipListMap<>();
         ParallelCalls.each(
                 lake,
-                newest,
-                key -> VersionedJson.readUnlessTorn(lake, key, Receipt.class)
-                        .map(VersionedJson.Tagged::value)
+                records.newest(ContentIndex.MOST_RECEIPTS),
+                keys -> records.receipt(keys)
                         .filter(FormatOneIndex::needsDigest)
-                        .ifPresent(receipt -> hashes.put(
-                                key.substring(receipts.length(), key.length() - Keyspace.JSON.length()),
-                                hash(receipt.version(), receipt.bytesRead()))));
+                        .ifPresent(receipt -> hashes.put(keys.source(), hash(receipt.version(), receipt.bytesRead()))));
         Map<String, Shard> shards = new TreeMap<>();
         hashes.forEach((source, hash) -> shards.computeIfAbsent(
                         hash.substring(0, SHARD_DIGITS), unused -> new Shard(new TreeMap<>()))

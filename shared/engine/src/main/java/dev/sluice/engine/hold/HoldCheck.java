@@ -33,7 +33,6 @@ public final class HoldCheck {
     private final Keyspace keys;
     private final String key;
     private final ParallelCalls.Pending<SourceHolds> stored;
-    private @Nullable ContentClaims claims;
 
     /**
      * What was published before this run.
@@ -87,7 +86,9 @@ public final class HoldCheck {
             ContentDigest content,
             List<String> unkeyedTables)
             throws IOException {
-        Receipt earlier = before.receipt();
+        // A superseded snapshot has no rows, so it is a new delivery unless its series brings it back.
+        Receipt own = before.receipt();
+        Receipt earlier = own != null && own.isSuperseded() && !settings.takesSnapshots() ? null : own;
         boolean copyAddsRows = feed.spec().hasKey() ? !unkeyedTables.isEmpty() : prepared.hasRows();
         Optional<ContentDigest> unique = copyAddsRows ? content.uniqueIn(feed.spec()) : Optional.empty();
         ContentClaim claim = new ContentClaim(keys, attempt.id(), attempt.base(), System.currentTimeMillis());
@@ -95,16 +96,11 @@ public final class HoldCheck {
         HoldMessages messages =
                 new HoldMessages(source.address(), prepared.written(), prepared.rejected(), replaced, unkeyedTables);
         Optional<HeldException> loss = loss(replaced, prepared, unrelated, messages);
-        if (unique.isEmpty() && prepared.hasRows() && loss.isEmpty() && !settings.takesSnapshots()) {
-            // The setting that lets it repeat may be removed later.
-            new ContentClaims(lake, feed.name(), content).claimIfNew(claim);
-        }
         if (stored.get().accepted().contains(SourceVersion.of(source))
                 || isRebuildOf(earlier, content)
                 || loss.isEmpty() && isRepacking(earlier, content)) {
             if (unique.isPresent()) {
-                claims = new ContentClaims(lake, feed.name(), unique.get());
-                claims.claimShared(claim);
+                new ContentClaims(lake, feed.name(), unique.get()).claimShared(claim);
             }
             return;
         }
@@ -135,7 +131,7 @@ public final class HoldCheck {
                     null,
                     pair.get(1).path()));
         }
-        claims = new ContentClaims(lake, feed.name(), content);
+        ContentClaims claims = new ContentClaims(lake, feed.name(), content);
         Optional<ContentClaims.Twin> found =
                 mayCommit ? claims.claimAlone(claim, source.address()) : claims.findTwin(claim, source.address());
         return found.map(twin -> {
@@ -188,15 +184,6 @@ public final class HoldCheck {
                 false);
         SourceHolds.update(lake, key, holds -> holds.holding(hold));
         return finding.held;
-    }
-
-    /** The results that the judged content got under this name while its feed appended. */
-    public List<Keyspace> appendedCopies() {
-        return claims == null
-                ? List.of()
-                : claims.sharers().stream()
-                        .filter(other -> other.isAppendedTo(keys))
-                        .toList();
     }
 
     /** Completes the receipt of a source that was published without a digest, so that its duplicates can be found. */

@@ -1,11 +1,9 @@
 package dev.sluice.engine.hold;
 
-import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.input.SourceFinder;
 import dev.sluice.core.input.SourceIdentity;
 import dev.sluice.core.store.ObjectVersion;
 import dev.sluice.core.store.Store;
-import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.fault.HeldException;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.receipt.Failure;
@@ -13,7 +11,6 @@ import dev.sluice.engine.receipt.Receipt;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A lake's held deliveries: lists them, and stores what the user decides. */
@@ -76,17 +73,6 @@ public final class Holds {
     public void dismiss(Hold hold) throws IOException {
         Failure.clear(lake, hold.keys(), hold.held().version());
         SourceHolds.update(lake, SourceHolds.key(hold.feed(), hold.source()), holds -> holds.dismissing(hold.held()));
-    }
-
-    /** Enters a published result in the index of contents, as today's feed would have when it read the file. */
-    public void claim(Keyspace keys, Receipt published, FeedSpec feed) throws IOException {
-        Optional<ContentDigest> unique =
-                Optional.ofNullable(published.content()).flatMap(content -> content.uniqueIn(feed));
-        if (unique.isPresent() && published.written() > 0) {
-            new ContentClaims(lake, published.feed(), unique.get())
-                    .claimShared(new ContentIndex.ContentClaim(
-                            keys, published.commit(), Store.ABSENT, System.currentTimeMillis()));
-        }
     }
 
     /** Takes a result that has been replaced or withdrawn out of the index of contents. */

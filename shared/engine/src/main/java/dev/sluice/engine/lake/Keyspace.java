@@ -52,6 +52,11 @@ public record Keyspace(String feed, String source) {
         return new Keyspace(feed, source + "_" + contentHash.substring(0, 16));
     }
 
+    /** Whether these are the keys of a content that was {@link #appended}. */
+    public boolean isAppended() {
+        return delivery("") != null;
+    }
+
     /** Whether these are the keys of a content that was {@link #appended} under another's name. */
     public boolean isAppendedTo(Keyspace plain) {
         return source.startsWith(plain.source + "_");

@@ -20,6 +20,7 @@ import dev.sluice.engine.receipt.Failure;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.receipt.RepairSummary;
 import dev.sluice.engine.receipt.RunKind;
+import dev.sluice.engine.schema.IndexState;
 import dev.sluice.engine.schema.PublishedFeeds;
 import dev.sluice.engine.schema.SchemaCache;
 import dev.sluice.engine.schema.SchemaChanges;
@@ -179,6 +180,15 @@ public final class SourceTransaction {
     /** Whether sources of this feed may have receipts of format 1. It costs no request. */
     public boolean feedDatesFromFormatOne(Dataset dataset) throws IOException {
         return guard.datesFromFormatOne(dataset);
+    }
+
+    /** Empty before the feed's first commit. It costs no request. */
+    public Optional<IndexState> indexState(Dataset dataset) throws IOException {
+        return guard.indexState(dataset);
+    }
+
+    public void recordIndexState(IndexState state) throws IOException {
+        guard.recordIndexState(state);
     }
 
     /** Records the schema of an extraction that is already published, which an abandoned rebuild may have displaced. */

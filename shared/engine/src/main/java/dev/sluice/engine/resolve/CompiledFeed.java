@@ -225,11 +225,8 @@ public record CompiledFeed(
         return constants;
     }
 
-    /** The key is what follows the bucket, or else the file's name. */
     public Map<String, String> captures(String address) {
-        String name = address.substring(address.lastIndexOf('/') + 1);
-        String key = address.matches("(?s)\\w+://[^/]+/.*") ? address.split("/", 4)[3] : name;
-        return feed.spec().routing().capture(key, address, name);
+        return feed.spec().routing().capture(address);
     }
 
     public Map<String, String> captures(Source source) {

@@ -12,6 +12,7 @@ import dev.sluice.engine.fault.DismissedException;
 import dev.sluice.engine.feeds.FeedLookup;
 import dev.sluice.engine.hold.HoldCheck;
 import dev.sluice.engine.hold.Holds;
+import dev.sluice.engine.hold.IndexUpdate;
 import dev.sluice.engine.lake.Dataset;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.Pipeline;
@@ -24,6 +25,7 @@ import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.repair.Repair;
 import dev.sluice.engine.repair.SourceRepairs;
 import dev.sluice.engine.resolve.FeedResolver;
+import dev.sluice.engine.schema.IndexState;
 import dev.sluice.engine.write.CommitAttempt;
 import dev.sluice.engine.write.StagedResult;
 import java.io.IOException;
@@ -45,6 +47,10 @@ public abstract class ExtractTask implements PublishTask {
     protected final HoldCheck holds;
     private final FeedLookup lookup;
     private final FeedGrowth growth;
+    private final IndexUpdate index;
+
+    /** Where these bytes have a result if they came while the feed appended. Null if it never did, or still does. */
+    private @Nullable Keyspace appendedCopy;
 
     /** Null until it is needed, which it is only in a feed that orders its files. */
     private @Nullable OrderedDelivery ordered;
@@ -68,6 +74,8 @@ public abstract class ExtractTask implements PublishTask {
         this.resolved = resolved;
         this.lookup = lookup;
         this.holds = holds;
+        this.index = new IndexUpdate(
+                extractor.lake(), resolved.feed().feed(), resolved.feed().dataset());
     }
 
     /** Converts the file into staged objects. Empty if workers have yet to do so. */
@@ -117,8 +125,9 @@ public abstract class ExtractTask implements PublishTask {
         Optional<Pipeline.Published> published = extractor.resolver().using(resolved, lookup, pipelineCall);
         if (published.isPresent()) {
             routed.withdrawUnappendedCopy(extractor.lake());
-            for (Keyspace copy : holds.appendedCopies()) {
-                new Retraction(extractor).withdraw(copy);
+            if (appendedCopy != null
+                    && extractor.lake().head(appendedCopy.commit()).isPresent()) {
+                new Retraction(extractor).withdraw(appendedCopy);
             }
             OrderedDelivery delivery = ordered(published.get().receipt());
             if (delivery != null) {
@@ -202,23 +211,37 @@ public abstract class ExtractTask implements PublishTask {
                         .filter(resolved::covers)
                         .map(Receipt::fingerprint)
                         .orElse(resolved.feed().fingerprint()));
-        if (receipt.isEmpty()) {
-            if (holds.isDismissed()) {
+        boolean superseded = receipt.filter(Receipt::isSuperseded).isPresent();
+        // They differ if the newer snapshot has been retracted, or if its run died before it had removed these rows.
+        if (receipt.isEmpty() || superseded != isLate(transaction)) {
+            if ((receipt.isEmpty() || !takesSnapshots()) && holds.isDismissed()) {
                 throw new DismissedException(source.address());
             }
-            return receipt;
-        }
-        boolean superseded = receipt.get().isSuperseded();
-        if (superseded != isLate(transaction)) {
-            // The newer snapshot has been retracted, or its run died before it had removed these rows.
             return Optional.empty();
         }
+        findAppendedCopy(transaction);
         holds.published();
         if (!superseded && receipt.get().content() == null && source.size() <= DigestBackfill.MOST_BYTES) {
             ContentDigest digest = DigestBackfill.of(source, resolved.feed(), extractor.tuning());
             return Optional.of(holds.fillIn(transaction, receipt.get(), digest));
         }
         return receipt;
+    }
+
+    /** A series of snapshots removes such a copy by itself. */
+    private void findAppendedCopy(SourceTransaction transaction) throws IOException {
+        if (!routed.appended()
+                && !takesSnapshots()
+                && transaction
+                        .indexState(dataset())
+                        .filter(IndexState::appended)
+                        .isPresent()) {
+            appendedCopy = routed.keys().appended(routed.source().contentHash());
+        }
+    }
+
+    private boolean takesSnapshots() {
+        return resolved.feed().feed().spec().routing().takesSnapshots();
     }
 
     @Override
@@ -230,6 +253,8 @@ public abstract class ExtractTask implements PublishTask {
     public final Optional<PreparedCommit> prepare(SourceTransaction transaction, CommitAttempt attempt)
             throws IOException {
         Receipt earlier = transaction.receipt().orElse(null);
+        index.beforeRun(transaction, earlier != null && !earlier.isSuperseded() && sameVersion(transaction) != null);
+        findAppendedCopy(transaction);
         if (earlier != null && (earlier.repairs() != null || !newRepairs().isEmpty())) {
             repairs = SourceRepairs.ofSource(
                     extractor.lake(),
@@ -311,6 +336,7 @@ public abstract class ExtractTask implements PublishTask {
         if (repairs != null) {
             repairs.afterCommit();
         }
+        index.afterCommit();
         new Holds(extractor.lake()).release(replaced);
         holds.published();
         if (receipt.written() == 0 && resolved.basis().newPin() != null) {

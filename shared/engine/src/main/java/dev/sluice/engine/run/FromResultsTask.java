@@ -7,7 +7,6 @@ import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.ErrorCode;
 import dev.sluice.engine.feeds.FeedLookup;
-import dev.sluice.engine.hold.Holds;
 import dev.sluice.engine.lake.Dataset;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.Pipeline;
@@ -123,10 +122,6 @@ final class FromResultsTask implements PublishTask {
         }
         ordered = transaction.receipt().orElse(earlier);
         boolean covered = resolved.covers(earlier);
-        if (sourceIsGone && !covered) {
-            new Holds(extractor.lake())
-                    .claim(keys, earlier, resolved.feed().feed().spec());
-        }
         if (!added.isEmpty()
                 || sourceIsGone
                         && Provenances.keptDroppedText(
@@ -135,7 +130,10 @@ final class FromResultsTask implements PublishTask {
             return Optional.empty();
         }
         transaction.adoptSchema(dataset());
-        transaction.clearFailureOf(earlier.version());
+        // Once its feed takes no snapshots, a superseded one is not published, and may be held or have failed.
+        if (!earlier.isSuperseded() || resolved.feed().feed().spec().routing().takesSnapshots()) {
+            transaction.clearFailureOf(earlier.version());
+        }
         if (covered) {
             return Optional.of(earlier);
         }

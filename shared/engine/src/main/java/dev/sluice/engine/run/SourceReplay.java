@@ -100,10 +100,11 @@ final class SourceReplay {
             checkNotHeld(place, source);
             extraction = extractor.rebuild(source, lookup);
         } catch (SluiceException e) {
-            if (earlier.isOf(source)) {
+            if (earlier.isOf(source) && !earlier.isSuperseded()) {
                 throw e;
             }
-            // A newer version is held, was dismissed or has failed. The result that stays must still fit the feed.
+            // A newer version or a superseded snapshot is held, was dismissed or has failed. The result that stays must
+            // still fit the feed.
             ExtractionResult kept = fromResults(keys, earlier);
             if (e instanceof DismissedException) {
                 return kept;

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param ids by folder, the column ids that do not follow from the order of {@code columns} and {@code former}. Null if all
  *     do, as in a record of format 1
  * @param masks how each masked column is masked. Null if none is
+ * @param index null until a run has recorded it
  */
 record PublishedSchema(
         String feed,
@@ -35,7 +36,8 @@ record PublishedSchema(
         @Nullable List<String> staged,
         @Nullable Boolean sinceFormatOne,
         @Nullable Map<String, ColumnIds> ids,
-        @Nullable Map<String, String> masks) {
+        @Nullable Map<String, String> masks,
+        @Nullable IndexState index) {
     private static final String CSV = "csv";
     private static final String PARTITIONED_BY = " partitioned by ";
 
@@ -53,7 +55,8 @@ record PublishedSchema(
                 .filter(table -> !table.fields().isEmpty())
                 .map(table -> dataset.tableFolder(table.name()))
                 .toList();
-        return new PublishedSchema(dataset.feed(), of(dataset).layout, Map.of(), Map.of(), folders, null, null, null);
+        return new PublishedSchema(
+                dataset.feed(), of(dataset).layout, Map.of(), Map.of(), folders, null, null, null, null);
     }
 
     List<String> stagedFolders() {
@@ -69,11 +72,18 @@ record PublishedSchema(
                 Stream.concat(stagedFolders().stream(), folders.stream()).toList(),
                 sinceFormatOne,
                 ids,
-                masks);
+                masks,
+                index);
     }
 
-    PublishedSchema withSinceFormatOne(@Nullable Boolean since) {
-        return new PublishedSchema(feed, layout, columns, former, staged, since, ids, masks);
+    PublishedSchema withHistory(@Nullable Boolean since, @Nullable IndexState state) {
+        return new PublishedSchema(feed, layout, columns, former, staged, since, ids, masks, state);
+    }
+
+    /** Format 1 did not say whether its feed appended, so only a listing of its sources shows that. */
+    IndexState indexState() {
+        return Objects.requireNonNullElse(
+                index, sinceFormatOne == null ? IndexState.UNSTATED : new IndexState(IndexState.INCOMPLETE, false));
     }
 
     /** Format 1 recorded a staged table as if it were the feed's. It is the only kind whose rejects have no columns. */
@@ -88,7 +98,8 @@ record PublishedSchema(
                 folders.add(table);
             }
         });
-        return new PublishedSchema(feed, layout, own, former, staged, sinceFormatOne, ids, masks).plusStaged(folders);
+        return new PublishedSchema(feed, layout, own, former, staged, sinceFormatOne, ids, masks, index)
+                .plusStaged(folders);
     }
 
     /** The folders of this schema that the published one gives to the other kind of run. */
@@ -115,7 +126,7 @@ record PublishedSchema(
         };
         String partitions = dataset.partitions().isEmpty() ? "" : PARTITIONED_BY + StoredTypes.of(dataset.partitions());
         PublishedSchema schema = new PublishedSchema(
-                dataset.feed(), format + partitions, columns, Map.of(), null, null, null, dataset.masks());
+                dataset.feed(), format + partitions, columns, Map.of(), null, null, null, dataset.masks(), null);
         boolean hasAliases =
                 dataset.tables().stream().anyMatch(table -> !table.aliases().isEmpty());
         return hasAliases ? schema.withIds(DatasetIds.BY_POSITION.with(dataset)) : schema;
@@ -148,7 +159,7 @@ record PublishedSchema(
     PublishedSchema withIds(DatasetIds all) {
         Map<String, ColumnIds> stored = new TreeMap<>(all.folders());
         stored.entrySet().removeIf(folder -> folder.getValue().equals(idsByPosition(folder.getKey())));
-        return new PublishedSchema(feed, layout, columns, former, staged, sinceFormatOne, stored, masks);
+        return new PublishedSchema(feed, layout, columns, former, staged, sinceFormatOne, stored, masks, index);
     }
 
     private ColumnIds idsByPosition(String folder) {
@@ -229,7 +240,7 @@ record PublishedSchema(
                 lost.put(table, types);
             }
         }
-        return new PublishedSchema(feed, layout, columns, lost, published.staged, sinceFormatOne, null, masks);
+        return new PublishedSchema(feed, layout, columns, lost, published.staged, sinceFormatOne, null, masks, index);
     }
 
     private Map<String, String> everIn(String table) {

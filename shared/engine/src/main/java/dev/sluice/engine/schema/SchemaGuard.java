@@ -135,6 +135,35 @@ public final class SchemaGuard {
         return published != null && published.sinceFormatOne() != null;
     }
 
+    /** Empty if the feed has no record yet. */
+    public Optional<IndexState> indexState(Dataset dataset) throws IOException {
+        return found.holds(cache.contentOf(dataset))
+                ? Optional.of(IndexState.UNSTATED)
+                : Optional.ofNullable(found.schema()).map(PublishedSchema::indexState);
+    }
+
+    /** Changes nothing else in the record. That the feed has appended is never taken back. */
+    public void recordIndexState(IndexState wanted) throws IOException {
+        if (found.schema() == null) {
+            found = cache.read(lake, key(keys));
+        }
+        for (PublishedSchema before = found.schema(); before != null; before = found.schema()) {
+            IndexState next = new IndexState(
+                    wanted.settings(), wanted.appended() || before.indexState().appended());
+            if (next.equals(before.indexState())) {
+                return;
+            }
+            try {
+
+                VersionedJson.write(lake, key(keys), before.withHistory(before.sinceFormatOne(), next), found.tag());
+                found = cache.read(lake, key(keys));
+                return;
+            } catch (ConflictException e) {
+                found = cache.read(lake, key(keys));
+            }
+        }
+    }
+
     private boolean isRecorded(Dataset dataset, RunKind kind) {
         return kind != RunKind.STAGE && cache.idsIfRecorded(found, dataset).isPresent();
     }
@@ -155,7 +184,7 @@ public final class SchemaGuard {
         return (fits ? schema.after(before) : schema)
                 .plusStaged(before.stagedFolders())
                 .plusStaged(schema.stagedFolders())
-                .withSinceFormatOne(before.sinceFormatOne());
+                .withHistory(before.sinceFormatOne(), before.index());
     }
 
     /** Returns the published schema that this one was checked against, if there is one. */

@@ -39,7 +39,7 @@ final class SchemaRecord {
         if (parsed == null && blob != null && !VersionedJson.isTorn(blob)) {
             PublishedSchema schema =
                     VersionedJson.parse(address, blob, PublishedSchema.class).withStagedTablesApart();
-            parsed = VersionedJson.isFormatOne(address, blob) ? schema.withSinceFormatOne(true) : schema;
+            parsed = VersionedJson.isFormatOne(address, blob) ? schema.withHistory(true, null) : schema;
         }
         return parsed;
     }

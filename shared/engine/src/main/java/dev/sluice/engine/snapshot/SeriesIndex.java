@@ -9,7 +9,6 @@ import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
 import dev.sluice.core.tree.JsonYaml;
-import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.SourceTransaction;
 import dev.sluice.engine.receipt.FileOrder;
@@ -81,10 +80,9 @@ final class SeriesIndex {
         if (receipt == null) {
             return Optional.empty();
         }
-        Map<String, String> captures;
-        try {
-            captures = feed.captures(receipt.source());
-        } catch (BadDataException e) {
+        Map<String, String> captures =
+                feed.feed().spec().routing().tryCapture(receipt.source()).orElse(null);
+        if (captures == null) {
             // It does not fit today's patterns, which a replay reports.
             return Optional.empty();
         }

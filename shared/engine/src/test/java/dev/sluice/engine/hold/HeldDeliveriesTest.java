@@ -83,17 +83,42 @@ class HeldDeliveriesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"duplicates: keep, false", "key: [k], false", "duplicates: keep, true", "delivery: snapshot, true"})
-    void aFileThatCouldRepeatIsKnownOnceItMayNot(String setting, boolean goneAndReplayed) throws IOException {
-        Site site = new Site(Places.underTest().get(0), folder).feed("rates", Site.RATES + setting);
+    @CsvSource(delimiter = '|', textBlock = """
+            duplicates: keep         | ''                       | false
+            duplicates: keep         | ''                       | true
+            key: [k]                 | ''                       | false
+            delivery: snapshot       | ''                       | false
+            delivery: snapshot       | ''                       | true
+            ''                       | match: '{folder}/*'      | false
+            match: '{folder}/*'      | ''                       | false
+            match: 'rates/{part}'    | match: '{part}/*'        | false
+            """)
+    void aFileIsKnownWhateverSettingsItWasPublishedWith(String before, String after, boolean goneAndReplayed)
+            throws IOException {
+        Site site = new Site(Places.underTest().get(0), folder).feed("rates", Site.RATES + before);
         site.deliver(KEY, MONDAY);
-        site.feed("rates", Site.RATES);
+        site.feed("rates", Site.RATES + after);
         if (goneAndReplayed) {
             site.inbox.delete(KEY, Store.ANY);
             replay(site);
         }
         assertThat(site.held(COPY, MONDAY).heldFor()).isEqualTo(Reason.DUPLICATE);
+        assertThat(site.holdStates()).containsExactly(Holds.State.HELD);
         assertThat(site.rows("tables/")).hasSize(4);
+    }
+
+    @Test
+    void aFileIsKnownAfterTheSettingsHaveChangedAndChangedBack() throws IOException {
+        Site site = monday(Places.underTest().get(0));
+        replay(site.feed("rates", Site.RATES + "duplicates: keep"));
+        assertThat(site.feed("rates", Site.RATES).held(COPY, MONDAY).heldFor()).isEqualTo(Reason.DUPLICATE);
+    }
+
+    @Test
+    void addedCapturesTellAFileFromItsCopy() throws IOException {
+        Site site = monday(Places.underTest().get(0)).feed("rates", Site.RATES + "match: 'rates/{part}'");
+        site.deliver(COPY, MONDAY);
+        assertThat(site.rows("tables/")).hasSize(8);
     }
 
     @OnEachStore

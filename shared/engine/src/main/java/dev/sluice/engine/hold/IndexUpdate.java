@@ -1,0 +1,148 @@
+package dev.sluice.engine.hold;
+
+import dev.sluice.core.bytes.Hashes;
+import dev.sluice.core.feed.Feed;
+import dev.sluice.core.feed.FeedSpec;
+import dev.sluice.core.feed.RoutingSpec;
+import dev.sluice.core.store.Conflicts;
+import dev.sluice.core.store.ParallelCalls;
+import dev.sluice.core.store.Store;
+import dev.sluice.core.tree.JsonYaml;
+import dev.sluice.engine.digest.ContentDigest;
+import dev.sluice.engine.hold.ContentIndex.ContentClaim;
+import dev.sluice.engine.lake.Dataset;
+import dev.sluice.engine.lake.Keyspace;
+import dev.sluice.engine.publish.SourceTransaction;
+import dev.sluice.engine.receipt.FeedRecords;
+import dev.sluice.engine.receipt.Receipt;
+import dev.sluice.engine.schema.IndexState;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the {@link ContentIndex} complete when a feed's settings change. A run enters only what its own settings forbid to repeat,
+ * under its own captures. So the first new file after a change enters the published sources again, from their receipts.
+ */
+public final class IndexUpdate {
+    /** Sources that are entered together, so that an entry which they share is written once. */
+    private static final int BATCH_SOURCES = 256;
+
+    private final Store lake;
+    private final Feed feed;
+    private final Dataset dataset;
+
+    /** Set while the feed has no schema record, which the first commit writes. */
+    private @Nullable SourceTransaction first;
+
+    /** @param feed with its pin */
+    public IndexUpdate(Store lake, Feed feed, Dataset dataset) {
+        this.lake = lake;
+        this.feed = feed;
+        this.dataset = dataset;
+    }
+
+    /**
+     * Costs no request unless the settings have changed.
+     *
+     * @param rebuilds whether the run's bytes are already published. It then needs no index, and leaves the work to a run that does
+     */
+    public void beforeRun(SourceTransaction transaction, boolean rebuilds) throws IOException {
+        IndexState stored = transaction.indexState(dataset).orElse(null);
+        if (stored == null) {
+            first = transaction;
+            return;
+        }
+        String settings = settings();
+        boolean appended = stored.appended() || feed.appends();
+        if (!stored.settings().equals(settings) && rebuilds) {
+            settings = IndexState.INCOMPLETE;
+        } else if (!stored.settings().equals(settings)) {
+            // If this is interrupted, some receipts have the captures of the old settings and some those of the new.
+            transaction.recordIndexState(new IndexState(IndexState.INCOMPLETE, appended));
+            List<Keyspace> sources = new FeedRecords(lake, feed.name()).newest(ContentIndex.MOST_RECEIPTS);
+            appended |= sources.stream().anyMatch(Keyspace::isAppended);
+            for (int i = 0; feed.spec().holdsDuplicates() && i < sources.size(); i += BATCH_SOURCES) {
+                enter(sources.subList(i, Math.min(sources.size(), i + BATCH_SOURCES)));
+            }
+        }
+        IndexState state = new IndexState(settings, appended);
+        if (!state.equals(stored)) {
+            transaction.recordIndexState(state);
+        }
+    }
+
+    public void afterCommit() throws IOException {
+        IndexState state = new IndexState(settings(), feed.appends());
+        if (first != null && !state.equals(IndexState.UNSTATED)) {
+            first.recordIndexState(state);
+        }
+    }
+
+    /** A hash of the settings that decide what is entered, and under which keys. */
+    private String settings() {
+        FeedSpec spec = feed.spec();
+        RoutingSpec routing = spec.routing();
+        if (spec.holdsDuplicates()
+                && routing.captured().isEmpty()
+                && routing.lookups().isEmpty()
+                && !spec.hasKey()) {
+            return IndexState.DEFAULTS;
+        }
+        Map<String, List<String>> keys = new TreeMap<>(Map.of("", spec.keyed().key()));
+        spec.tables().forEach((name, table) -> keys.put(name, table.keyed().key()));
+        keys.values().removeIf(List::isEmpty);
+        return Hashes.of(JsonYaml.json(List.of(spec.holdsDuplicates(), routing.match(), routing.lookups(), keys)));
+    }
+
+    private void enter(List<Keyspace> sources) throws IOException {
+        Map<String, Queue<ContentClaim>> claims = new ConcurrentHashMap<>();
+        FeedRecords records = new FeedRecords(lake, feed.name());
+        ParallelCalls.each(lake, sources, keys -> {
+            Receipt receipt = records.receipt(keys).orElse(null);
+            ContentDigest content =
+                    receipt == null ? null : withTodaysCaptures(receipt).orElse(null);
+            if (receipt == null || content == null) {
+                return;
+            }
+            if (!content.equals(receipt.content())) {
+                Conflicts.retry(() -> recapture(keys));
+            }
+            ContentClaim claim = new ContentClaim(keys, receipt.commit(), Store.ABSENT, System.currentTimeMillis());
+            for (String key :
+                    content.uniqueIn(feed.spec()).map(ContentDigest::keys).orElse(List.of())) {
+                claims.computeIfAbsent(key, unused -> new ConcurrentLinkedQueue<>())
+                        .add(claim);
+            }
+        });
+        ParallelCalls.each(
+                lake,
+                claims.entrySet(),
+                entry -> new ContentIndex(lake, feed.name(), entry.getKey()).enter(entry.getValue()));
+    }
+
+    /** A claim counts only if the receipt has the captures that it was made for. */
+    private boolean recapture(Keyspace keys) throws IOException {
+        SourceTransaction state = new SourceTransaction(lake, keys);
+        Optional<Receipt> amended = state.completeReceipt()
+                .flatMap(receipt -> withTodaysCaptures(receipt).map(receipt::with));
+        if (amended.isPresent()) {
+            state.amend(amended.get());
+        }
+        return amended.isPresent();
+    }
+
+    /** Empty if the result has no rows or no digest, or if its address no longer fits the feed's patterns. */
+    private Optional<ContentDigest> withTodaysCaptures(Receipt receipt) {
+        return Optional.ofNullable(receipt.content())
+                .filter(content -> receipt.written() > 0)
+                .flatMap(content ->
+                        feed.spec().routing().tryCapture(receipt.source()).map(content::withCaptures));
+    }
+}
