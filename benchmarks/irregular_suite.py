@@ -21,7 +21,7 @@ def spaced(records: bytes) -> bytes:
 
 def new_prefixes(records: bytes) -> bytes:
     numbers = count()
-    return re.sub(b"<order ", lambda _: b'<order xmlns:n%d="urn:example:unused" ' % next(numbers), records)
+    return re.sub(b"<(order|row) ", lambda tag: b'%sxmlns:n%d="urn:example:unused" ' % (tag[0], next(numbers)), records)
 
 
 def shuffled_attributes(records: bytes) -> bytes:
@@ -39,9 +39,10 @@ CASES = {
     "spacing": ("orders", b"", spaced),
     "comments": ("orders", b"", lambda records: records.replace(b"<placed>", b"<!-- checked --><placed>")),
     "dtd": ("orders", b'<!ENTITY and "and"><!ATTLIST order status NMTOKEN "OPEN">', lambda records: records.replace(b"&amp;", b"&and;")),
+    "shuffled-attributes": ("posts", b"", shuffled_attributes),
     "new-prefixes": ("orders", b"", new_prefixes),
     "markup-entity": ("orders", b'<!ENTITY city "<city>Leeds</city>">', partial(re.sub, b"<city>[^<]*</city>", b"&city;")),
-    "shuffled-attributes": ("posts", b"", shuffled_attributes),
+    "new-prefixes-in-rows": ("posts", b"", new_prefixes),
 }
 
 
