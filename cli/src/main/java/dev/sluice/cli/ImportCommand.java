@@ -113,7 +113,6 @@ final class ImportCommand extends Subcommand {
     }
 
     private void addCopybook(Path copybook, NewFiles files, List<String> report) throws IOException {
-
         CopybookImport imported =
                 CopybookImport.read(copybook, sample, new CopybookOptions(encoding, floats, bigEndian, padded));
         Path feed = files.add(imported.name() + ".yaml", imported.yaml().getBytes(UTF_8));

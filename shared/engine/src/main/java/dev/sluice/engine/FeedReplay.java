@@ -19,10 +19,10 @@ import dev.sluice.engine.versions.StoredFeed;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One call of {@link Lake#replay} or {@link Lake#rebuild}. */
@@ -37,14 +37,18 @@ record FeedReplay(Lake lake, Replay.Scope scope, RunListener listener) {
                 ? new EarlierRows(lake.store(), feed.name(), candidates.of(Replay.Round.PUBLISHED))
                 : null;
         CallSnapshots snapshots = new CallSnapshots(lake.store());
-        Set<String> receipts = new HashSet<>();
+        Map<String, Integer> positions = new HashMap<>();
         new Replay(lake.extractor(), EngineSpi.addresses()::find, scope).run(feed, candidates, replayed -> {
             FileResult result = FileResult.of(replayed, lake.store());
             // The contents that were appended under one name all become one result when the feed begins to replace.
-            if (result.isPublished() && !receipts.add(result.receiptAddress()) && result.isUnchanged()) {
+            Integer same = result.isPublished() ? positions.putIfAbsent(result.receiptAddress(), results.size()) : null;
+            if (same == null) {
+                results.add(result);
+            } else if (result.isUnchanged()) {
                 return;
+            } else {
+                results.set(same, result);
             }
-            results.add(result);
             Optional.ofNullable(replayed.extraction()).ifPresent(snapshots::add);
             listener.finished(result);
         });
