@@ -45,7 +45,7 @@ public abstract class ExtractTask implements PublishTask {
     protected final RoutedSource routed;
     protected final FeedResolver.Resolved resolved;
     protected final HoldCheck holds;
-    private final FeedLookup lookup;
+    protected final FeedLookup lookup;
     private final FeedGrowth growth;
     private final IndexUpdate index;
 

@@ -126,8 +126,13 @@ class ArchiveTablesTest {
         "part-0, part-1, true",
         "xaa, xab, true",
         "stock_eu.csv, stock_us.csv, true",
-        "sales_graz.csv, sales_paris.csv, true",
-        "graz/sales.csv, linz/sales.csv, true",
+        "london.csv, paris.csv, true",
+        "sales_france.csv, sales_de.csv, true",
+        "vienna/sales.csv, rome/sales.csv, true",
+        "sales_customer.csv, sales_product.csv, false",
+        "customer/rows.csv, product/rows.csv, false",
+        "cost.csv, cost_center.csv, false",
+        "ap.csv, ar.csv, false",
         "city=graz/part-0, city=linz/part-0, true"
     })
     void membersWithoutHeadersWhoseTypesAgreeGoByTheirNames(String first, String second, boolean share)
@@ -142,6 +147,46 @@ class ArchiveTablesTest {
         assertThat(deliver("{}", "a.zip", files).decisions().get(0).describe())
                 .contains(first, second, "have no header, and are read into one table, feed");
         assertThat(lake.query("select sum(column_1) from {feed}")).containsExactly("18");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            archive: {feed: {members: customers.csv}, other: {members: products.csv}}                         | 4
+            columns: [{name: column_1, type: long}, {name: column_2, type: string}, {name: column_3, type: date}] | 6
+            """)
+    void aPinOfOneTableDoesNotTakeUnrelatedMembersWithoutHeaders(String setting, String rows) throws IOException {
+        deliver("{}", "a.zip", "customers.csv", "1,Ann,2020-01-01\n2,Bob,2020-02-01\n");
+        String[] later = {
+            "customers.csv",
+            "3,Cy,2020-01-01\n4,Di,2020-02-01\n",
+            "products.csv",
+            "7,nut,2021-01-01\n8,cog,2021-02-01\n"
+        };
+        assertThatThrownBy(() -> deliver("{}", "b.zip", later))
+                .hasMessageContainingAll(
+                        "customers.csv and products.csv", "one table or two", "'columns'", "'archive: {feed:");
+        assertThat(lake.query("select count(*) from {feed}")).containsExactly("2");
+
+        deliver(setting, "b.zip", later);
+        assertThat(lake.query("select count(*) from {feed}")).containsExactly(rows);
+    }
+
+    @Test
+    void aFeedOfFormatOneStillTakesEveryMember() throws IOException {
+        deliver("{}", "a.zip", "graz.csv", "1,Ann,2020-01-01\n2,Bob,2020-02-01\n");
+        Path schema = lake.out().resolve("commits/_schemas/feed.json");
+        Files.writeString(schema, Files.readString(schema).replaceFirst("(formatVersion\\W+)\\d+", "$11"));
+
+        deliver("{}", "b.zip", "graz.csv", "3,Cy,2020-01-01\n", "linz.csv", "4,Di,2020-02-01\n");
+        assertThat(lake.query("select sum(column_1) from {feed}")).containsExactly("10");
+    }
+
+    @Test
+    void aPinOfOneTableTakesLaterPartsAndSingleMembersOfAnyName() throws IOException {
+        deliver("{}", "a.zip", "sales.csv", "1,Ann,2020-01-01\n2,Bob,2020-02-01\n");
+        deliver("{}", "b.zip", "north.csv", "3,Cy,2020-01-01\n", "south.csv", "4,Di,2020-02-01\n", "done.txt", "");
+        deliver("{}", "c.zip", "export.csv", "5,Ed,2020-03-01\n");
+        assertThat(lake.query("select sum(column_1) from {feed}")).containsExactly("15");
     }
 
     @Test
