@@ -4,7 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What Woodstox found an attribute of a {@link KnownTag} to be. */
 final class KnownAttribute {
+    /** See {@link TagNames#attributeId}. */
     final int id;
+
     final String prefix;
     final String namespace;
     final String localName;
@@ -13,7 +15,7 @@ final class KnownAttribute {
     /** What the DTD supplies where it is not written. */
     final @Nullable XmlValue defaultValue;
 
-    /** The serial number of the latest tag that had it. */
+    /** The serial number of the latest tag that had it, by which {@link ReplayedAttributes} finds repeats and omissions. */
     long seenIn;
 
     KnownAttribute(StreamParser tag, int index, int id) {

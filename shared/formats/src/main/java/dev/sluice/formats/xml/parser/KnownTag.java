@@ -10,11 +10,13 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Woodstox found in a start tag. It holds for every tag in the same place that has the same name and namespace
- * declarations. Such a tag may have any of the attributes that Woodstox has accepted in one, in any order.
+ * What Woodstox found in a start tag. It holds for every tag that ends with the same {@link MarkupRun}, and so has the
+ * same place, name and namespace declarations. Such a tag may have any of the attributes that Woodstox has accepted in any of
+ * them, in any order.
  */
 final class KnownTag implements TagNames {
     private static final int ATTRIBUTE_BYTES = 160;
+    private static final int DECLARATION_BYTES = 32;
 
     /** The attributes for which the DTD has a default. */
     final KnownAttribute[] defaults;
@@ -33,9 +35,12 @@ final class KnownTag implements TagNames {
     /** By {@link MarkupRun#number}. */
     private @Nullable KnownAttribute[] byRun = {};
 
+    /** The attributes of the tag that is being replayed. All the tags of a cache share it, and answer from it. */
     private final ReplayedAttributes current;
 
-    /** @param tag it must have been given all the DTD's defaults, so if there is a DTD it must have no attributes of its own */
+    private long attributeBytes;
+
+    /** @param tag if the DTD declares elements, it must have no written attributes, so that it shows every default */
     KnownTag(StreamParser tag, IntSupplier ids, ReplayedAttributes current) {
         this.current = current;
         id = ids.getAsInt();
@@ -54,8 +59,8 @@ final class KnownTag implements TagNames {
     void learn(StreamParser tag, int[] runs, IntSupplier ids) {
         for (int i = 0; i < runs.length; i++) {
             KnownAttribute attribute = attribute(tag, i, ids);
-            // Woodstox keeps the tags that use a second prefix for one name, and those that might have too many
-            // attributes.
+            // A tag with a run that is not entered here is left to Woodstox: one that uses a second prefix
+            // for the same name, or that might have too many attributes.
             if (attribute.prefix.equals(tag.attributePrefix(i))
                     && byName.size() + declarations.size() < XmlLimits.ATTRIBUTES) {
                 byRun = runs[i] < byRun.length ? byRun : Arrays.copyOf(byRun, 2 * runs[i] + 1);
@@ -66,9 +71,12 @@ final class KnownTag implements TagNames {
     }
 
     private KnownAttribute attribute(StreamParser tag, int index, IntSupplier ids) {
-        return byName.computeIfAbsent(
-                new NodeName(tag.attributeNamespace(index), tag.attributeLocalName(index)),
-                name -> new KnownAttribute(tag, index, ids.getAsInt()));
+        NodeName name = new NodeName(tag.attributeNamespace(index), tag.attributeLocalName(index));
+        return byName.computeIfAbsent(name, unknown -> {
+            attributeBytes += ATTRIBUTE_BYTES
+                    + (long) Character.BYTES * tag.attributeLocalName(index).length();
+            return new KnownAttribute(tag, index, ids.getAsInt());
+        });
     }
 
     /** Null unless Woodstox has accepted the run of this number in such a tag. */
@@ -82,9 +90,13 @@ final class KnownTag implements TagNames {
         return !current.needCollapsing(data) && Entities.isRefilled(costOfDefaults, tagLength);
     }
 
-    /** About how much memory its attributes hold. */
+    /** About how much memory its names, declarations and defaults hold. */
     long retainedBytes() {
-        return (long) ATTRIBUTE_BYTES * byName.size() + (long) Integer.BYTES * byRun.length + 3 * costOfDefaults;
+        return (long) Character.BYTES * prefixedName.length()
+                + (long) DECLARATION_BYTES * declarations.size()
+                + attributeBytes
+                + (long) Integer.BYTES * byRun.length
+                + 3 * costOfDefaults;
     }
 
     @Override

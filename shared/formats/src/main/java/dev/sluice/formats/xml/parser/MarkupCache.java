@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers what Woodstox made of each distinct start tag of a document, in its context. A tag that is not known yet is
- * given to Woodstox, after the tags that are open, so no markup is ever accepted that Woodstox has not accepted.
+ * given to Woodstox, after the tags that are open, and so is a known tag with a new attribute. Only the combination and order
+ * of a tag's attributes may be one that Woodstox has not seen.
  */
 final class MarkupCache {
     private static final int MAX_BYTES = 4 << 20;
@@ -32,7 +33,7 @@ final class MarkupCache {
         StreamParser open(String openTags, byte[] text) throws IOException;
     }
 
-    /** Those of the tag that the cache's replay is on. */
+    /** The attributes of the tag that is being replayed. */
     final ReplayedAttributes attributes = new ReplayedAttributes();
 
     private final Parsers parsers;
@@ -163,7 +164,10 @@ final class MarkupCache {
         learn(parent, Arrays.copyOfRange(data, tagStart, tagEnd), known, attributes.runs());
     }
 
-    /** Has Woodstox read a tag, and adds its attributes to what is known of it. */
+    /**
+     * Gives a tag to Woodstox, and adds its attributes to {@code known}, or to a new tag if that is null. Returns null if the tag
+     * must not be replayed, or if no more can be learned now.
+     */
     private @Nullable KnownTag learn(
             @Nullable KnownElement parent, byte[] tag, @Nullable KnownTag known, int[] attributeRuns)
             throws IOException {
@@ -173,6 +177,11 @@ final class MarkupCache {
         try (StreamParser parser = parse(parent, tag)) {
             if (parser.input.cleansed() > 0) {
                 // A replay would not count the characters that were removed.
+                return null;
+            }
+            if (parser.hasDeclaredElements && unbindsPrefix(parser)) {
+                // That may be a default, which Woodstox treats more strictly than the same declaration in an opening
+                // tag.
                 return null;
             }
             long before = known == null ? -ENTRY_BYTES : known.retainedBytes();
@@ -186,6 +195,13 @@ final class MarkupCache {
         }
     }
 
+    private static boolean unbindsPrefix(TagNames tag) {
+        return MarkupWriter.declarations(tag).stream()
+                .anyMatch(declared ->
+                        !declared.prefix().isEmpty() && declared.namespace().isEmpty());
+    }
+
+    /** A written attribute hides its default, so with a DTD the tag is read again without attributes. */
     private KnownTag newTag(@Nullable KnownElement parent, StreamParser tag) throws IOException {
         if (!tag.hasDeclaredElements) {
             return new KnownTag(tag, () -> ids++, attributes);

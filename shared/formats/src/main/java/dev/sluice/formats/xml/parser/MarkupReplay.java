@@ -236,6 +236,7 @@ final class MarkupReplay {
         return null;
     }
 
+    /** Ends a start tag, after its last run. Null if Woodstox must read it. */
     private @Nullable XmlEvent enter(MarkupRun last, int tagEnd) throws IOException {
         KnownTag known = Objects.requireNonNull(last.tag);
         if (!attributes.resolve(known)) {
@@ -248,6 +249,7 @@ final class MarkupReplay {
             return null;
         }
         KnownElement element = Objects.requireNonNull(last.element);
+        values.endAttributes();
         at = tagEnd;
         tag = known;
         current = element;
@@ -266,7 +268,7 @@ final class MarkupReplay {
     private boolean readText(KnownElement element, int from, int passedLineEnds, int passedExtraBytes) {
         long linesBefore = values.lineEnds;
         long extraBefore = values.extraBytes;
-        values.startToken();
+        values.startLookahead();
         int endTag = values.scan(from, ValueScanner.TEXT);
         int after = endTag == ValueScanner.FAILED ? -1 : element.endOfEndTag(data, endTag);
         if (after < 0) {
@@ -305,6 +307,7 @@ final class MarkupReplay {
                         peeked.indentLineEnds + peeked.lineEnds,
                         run.extraBytes);
         if (read) {
+            // A listener is now shown the leaf's start tag, which has none.
             attributes.clear();
         }
         return read;

@@ -21,7 +21,7 @@ final class MarkupRun {
 
     final boolean closesItself;
     final NextRuns next;
-    /** Tells it from the other runs of tags that have the same first run. That run has 0. */
+    /** Unique among the runs that follow one first run, which itself has 0. */
     final int number;
     /** What the whole tag means, if this is its last run. */
     final @Nullable KnownTag tag;
@@ -29,6 +29,7 @@ final class MarkupRun {
     final @Nullable KnownElement element;
 
     private final MarkupRun first;
+    /** Used only in a first run, to number those that follow it. */
     private int highestNumber;
 
     /**

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -21,6 +22,9 @@ import java.util.stream.IntStream;
 public final class MarkupWriter {
     private static final long ESCAPED_IN_TEXT = 1L << '&' | 1L << '<' | 1L << '>' | 1L << '\r';
     private static final long ESCAPED_IN_ATTRIBUTE = ESCAPED_IN_TEXT | 1L << '"' | 1L << '\n' | 1L << '\t';
+    /** What XML 1.1 allows in a namespace only as a reference, or would take for a line end. */
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u2028]");
+
     private static final int MAX_NAMES = 1 << 12;
     private static final Consumer<XmlEvent> NO_LISTENER = event -> {};
 
@@ -161,7 +165,11 @@ public final class MarkupWriter {
             declare(tag, declaration.prefix, declaration.namespace);
         }
         tag.add('>');
-        return tag.text(0, tag.size());
+        String written = tag.text(0, tag.size());
+        return declarations.isEmpty()
+                ? written
+                : CONTROL.matcher(written)
+                        .replaceAll(found -> "&#" + (int) found.group().charAt(0) + ";");
     }
 
     /** Writes text so that it reads back the same, between tags or between double quotes. */

@@ -13,8 +13,11 @@ final class ReplayedAttributes {
     private int[] bounds = new int[2 * runs.length];
     private int written;
 
+    /** What {@link #resolve} found the written ones to be, and then the defaults. */
     private KnownAttribute[] known = new KnownAttribute[runs.length];
+
     private int count;
+    /** Counts the tags, for {@link KnownAttribute#seenIn}. */
     private long serial;
 
     void clear() {
@@ -38,7 +41,7 @@ final class ReplayedAttributes {
         return Arrays.copyOf(runs, written);
     }
 
-    /** Finds out what they are, once the tag has ended. It fails if one is new to this tag, or comes twice. */
+    /** Looks up the written ones once the tag has ended, and adds the defaults. False if one is new to this tag, or comes twice. */
     boolean resolve(KnownTag tag) {
         KnownAttribute[] defaults = tag.defaults;
         if (known.length < written + defaults.length) {

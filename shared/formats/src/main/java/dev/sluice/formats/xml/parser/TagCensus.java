@@ -62,6 +62,7 @@ final class TagCensus {
         newInWindow++;
     }
 
+    /** Each attribute of a tag counts as one more, since a cache may have to learn it separately. */
     int differentTags() {
         return seen.size();
     }

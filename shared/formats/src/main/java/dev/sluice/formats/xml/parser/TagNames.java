@@ -18,7 +18,7 @@ public interface TagNames {
 
     int attributeCount();
 
-    /** Like {@link #id}, and never the same as a tag's. */
+    /** Like {@link #id}, for one attribute of this element. It does not depend on the attribute's position in the tag. */
     default int attributeId(int index) {
         return -1;
     }

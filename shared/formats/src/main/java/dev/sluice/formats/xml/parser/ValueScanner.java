@@ -47,6 +47,8 @@ final class ValueScanner {
     private final TextEntities entities;
     /** Where the next value that has to be rewritten goes. */
     private int spare;
+    /** Where the rewritten values of the last start tag end. */
+    private int afterAttributes;
 
     /** The text in the array must end with a 0, before {@code firstSpare}. */
     ValueScanner(byte[] data, int firstSpare, TextEntities entities) {
@@ -58,6 +60,17 @@ final class ValueScanner {
     /** Says that the values so far are no longer needed. */
     void startToken() {
         spare = firstSpare;
+        afterAttributes = firstSpare;
+    }
+
+    /** Says that the values so far are a start tag's. */
+    void endAttributes() {
+        afterAttributes = spare;
+    }
+
+    /** Like {@link #startToken}, but a start tag's values are kept, since the reader may stay on that tag. */
+    void startLookahead() {
+        spare = afterAttributes;
     }
 
     /** Scans a section's content, and returns where the section ends. */

@@ -203,6 +203,108 @@ class MarkupReplayTest {
         assertThat(replayed).isGreaterThan(2 * parsed);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{}", "{cleanse: true}", "{namespaceAware: false}"})
+    void attributesMeanTheSameAmongDeclarationsAndDefaults(String settings) throws IOException {
+        Feed feed = new ConversionHarness(folder).feed("entries: " + settings);
+        for (int seed = 0; seed < ROUNDS; seed++) {
+            Source source = source(AttributeDocument.of(seed).getBytes(UTF_8));
+
+            assertSame("seed " + seed, events(source, feed, 0, false), events(source, feed, OFF, false));
+        }
+        assertThat(replayed).isGreaterThan(parsed);
+    }
+
+    /** Only XML 1.1 allows these declarations. An entity that holds markup hands the open element back to Woodstox. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "]><d><r xmlns:z='urn:&#1;'><z:c/>&markup;</r></d>",
+                "<!ATTLIST r a CDATA 'x'>]><d><r xmlns:z='urn:&#1;&#x85;&#x2028;&#x7f;'><z:c/>&markup;</r></d>",
+                "]><d xmlns:z='urn:z'><r xmlns:z=''><c z:a='1'/>&markup;</r></d>",
+                "<!ATTLIST r xmlns:z CDATA ''>]><d xmlns:z='urn:z'><r><c z:a='1'/></r></d>"
+            })
+    void unusualNamespacesKeepTheirMeaning(String rest) throws IOException {
+        Source source = source(("<?xml version='1.1'?><!DOCTYPE d [<!ENTITY markup '<z:m/>'>" + rest).getBytes(UTF_8));
+        Feed feed = new ConversionHarness(folder).feed("entries: {}");
+
+        assertSame(rest, events(source, feed, 0, false), events(source, feed, OFF, false));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "<!DOCTYPE d [<!ATTLIST r z CDATA 'x'>]>"})
+    void knownAttributesDoNotLiftTheLimitOnTheirNumber(String doctype) throws IOException {
+        int half = XmlLimits.ATTRIBUTES / 2 + 1;
+        String first = numbered(" f%d=''", 0, half);
+        String second = numbered(" f%d=''", half, 2 * half);
+        Source source = source(
+                (doctype + "<d><r a=''" + first + "/><r a=''" + second + "/>\n<r a=''" + first + second + "/></d>")
+                        .getBytes(UTF_8));
+        Feed feed = new ConversionHarness(folder).feed("entries: {}");
+        List<String> events = events(source, feed, 0, false);
+
+        assertThat(events).last().asString().startsWith("2 ").contains("Attribute limit");
+        assertSame("the document", events, events(source, feed, OFF, false));
+        assertThat(replayed).isPositive();
+    }
+
+    private static String numbered(String pattern, int from, int to) {
+        return IntStream.range(from, to).mapToObj(pattern::formatted).collect(Collectors.joining());
+    }
+
+    /** What is learned from either document takes more than 4 MB, though its runs take less. */
+    @Test
+    void declarationsAndLongNamesCountTowardsTheSizeOfTheCache() throws IOException {
+        String declaring = "<r" + numbered(" xmlns:p%d='u'", 0, 1000) + " a='' xmlns:z='u' n%d=''/>";
+        String longName = "<r a='" + "x".repeat(9000) + "' " + "n".repeat(3000) + "ж%d=''/>";
+        for (String records : List.of(numbered(declaring, 0, 200), numbered(longName, 0, 600))) {
+            withReplay("<d>" + records + "</d>", document -> {
+                MarkupReplay replay = document.borrowReplay();
+                document.giveBack(replay);
+                try (XmlReader reader = document.reader()) {
+                    reader.next();
+                    while (!replay.cache.isFull()) {
+                        assertThat(reader.next()).isNotEqualTo(XmlEvent.END_DOCUMENT);
+                    }
+                }
+            });
+        }
+    }
+
+    private interface DocumentUse {
+        void accept(XmlDocument document) throws IOException;
+    }
+
+    private void withReplay(String xml, DocumentUse use) throws IOException {
+        Feed feed = new ConversionHarness(folder).feed("entries: {}");
+        Members.each(
+                source(xml.getBytes(UTF_8)),
+                feed.spec().input(),
+                member -> use.accept(Replays.within(
+                        0, XmlDocument.open(member, feed, feed.spec().entries().document(), DetailLog.OFF))));
+    }
+
+    @Test
+    void aShortcutThatIsNotTakenLeavesTheAttributesAsTheyWere() throws IOException {
+        List<String> values = new ArrayList<>();
+        withReplay("<d><r a='&lt;1'><c>&gt;2<m/></c></r><r a='&lt;1'>&gt;3<m/></r></d>", document -> {
+            try (XmlReader reader = document.reader()) {
+                while (reader.next() != XmlEvent.END_DOCUMENT) {
+                    if (reader.event() == XmlEvent.START_ELEMENT
+                            && reader.localName().equals("r")) {
+                        Spelling child = reader.peekTag();
+                        assertThat(reader.isReplayed()).isTrue();
+                        assertThat(child == null ? reader.readOnlyText() : reader.readLeaf(child))
+                                .isFalse();
+                        values.add(reader.attributeValue(0));
+                    }
+                }
+            }
+        });
+
+        assertThat(values).containsExactly("<1", "<1");
+    }
+
     /** Each attribute has been accepted in other tags. */
     @ParameterizedTest
     @ValueSource(
