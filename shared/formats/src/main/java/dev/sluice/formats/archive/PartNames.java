@@ -49,16 +49,17 @@ public final class PartNames {
                 .collect(Collectors.toSet());
     }
 
-    /** The countries, their codes and the cities of time zones. They are slow to load, so that waits until they are needed. */
+    /**
+     * The countries and the cities of time zones. They are slow to load, so that waits until they are needed. Country codes do not
+     * count, since many also name tables, as GL, AR and HR do.
+     */
     private static final class PlaceNames {
         static final Set<String> ALL = Stream.concat(
                         Stream.of(Locale.getISOCountries())
-                                .flatMap(code -> Stream.of(
-                                        code,
-                                        new Locale.Builder()
-                                                .setRegion(code)
-                                                .build()
-                                                .getDisplayCountry(Locale.ENGLISH))),
+                                .map(code -> new Locale.Builder()
+                                        .setRegion(code)
+                                        .build()
+                                        .getDisplayCountry(Locale.ENGLISH)),
                         ZoneId.getAvailableZoneIds().stream()
                                 .filter(zone -> zone.matches("(Africa|America|Asia|Australia|Europe|Pacific)/[^/]+"))
                                 .map(zone -> zone.substring(zone.indexOf('/') + 1)))
