@@ -10,7 +10,7 @@ import dev.sluice.core.schema.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The value formats that inference tries, given what a feed already says. Columns and threads share it. */
@@ -27,16 +27,26 @@ public final class Candidates {
     static final List<String> NOT_A_NUMBER = List.of("NaN", "nan");
 
     private static final WordSet USUAL_NULLS = WordSet.exactly(NULL_WORDS);
-    private static final WordSet NO_WORDS = WordSet.exactly(List.of());
+
     private static final int SHORTEST_DATE = 8;
     private static final int LONGEST_DATE = 64;
 
-    private final ValueFormat valueFormat;
-    private final boolean xsd;
-    private final WordSet declaredNulls;
-    private final WordSet booleans;
-    private final List<NumberText> numbers;
-    private final DateTimeReader first;
+    final ValueFormat valueFormat;
+    final boolean xsd;
+    final boolean declaresMarks;
+    final WordSet declaredNulls;
+
+    /** The words that are taken for null in a column whose other values have a type. */
+    final WordSet likelyNulls;
+
+    final WordSet booleans;
+
+    /** Reads numbers with a point, or as the feed declares them; then no comma is tried. */
+    final NumberText point;
+
+    final NumberText comma;
+
+    final DateTimeReader first;
     private volatile @Nullable List<Form> forms;
 
     record Form(String pattern, DateTimeReader reader) {}
@@ -44,53 +54,20 @@ public final class Candidates {
     Candidates(ValueFormat valueFormat, boolean xsd) {
         this.valueFormat = valueFormat;
         this.xsd = xsd;
+        declaresMarks =
+                xsd || valueFormat.isLocal() || valueFormat.decimalMark() != null || valueFormat.groupingMark() != null;
         declaredNulls = WordSet.exactly(valueFormat.nullWords());
+        likelyNulls = xsd || !declaredNulls.isEmpty() ? WordSet.exactly(List.of()) : USUAL_NULLS;
         List<String> words =
                 new ArrayList<>(valueFormat.trueWords().isEmpty() ? List.of("true") : valueFormat.trueWords());
         words.addAll(valueFormat.falseWords().isEmpty() ? List.of("false") : valueFormat.falseWords());
         booleans = xsd ? WordSet.exactly(words) : WordSet.anyCase(words);
         ValueFormat exact = ValueFormat.of(Map.of("exact", true)).over(valueFormat);
-        String currency = valueFormat.currency();
-        numbers = declaresMarks()
-                ? List.of(NumberText.of(exact, ColumnType.DOUBLE))
-                : Stream.of(NumberText.ANY_WITH_POINT, NumberText.ANY_WITH_COMMA)
-                        .map(reader -> currency == null ? reader : reader.withCurrency(currency))
-                        .toList();
+        UnaryOperator<NumberText> priced =
+                any -> valueFormat.currency() == null ? any : any.withCurrency(valueFormat.currency());
+        point = declaresMarks ? NumberText.of(exact, ColumnType.DOUBLE) : priced.apply(NumberText.ANY_WITH_POINT);
+        comma = priced.apply(NumberText.ANY_WITH_COMMA);
         first = new DateForms(ColumnType.TIMESTAMP, exact);
-    }
-
-    boolean declaresMarks() {
-        return xsd || valueFormat.isLocal() || valueFormat.decimalMark() != null || valueFormat.groupingMark() != null;
-    }
-
-    ValueFormat valueFormat() {
-        return valueFormat;
-    }
-
-    boolean isXsd() {
-        return xsd;
-    }
-
-    WordSet declaredNulls() {
-        return declaredNulls;
-    }
-
-    /** The words that are taken for null in a column whose other values have a type. */
-    WordSet likelyNulls() {
-        return xsd || !declaredNulls.isEmpty() ? NO_WORDS : USUAL_NULLS;
-    }
-
-    WordSet booleans() {
-        return booleans;
-    }
-
-    /** The feed's way of writing numbers, or else that with a point and that with a comma. */
-    List<NumberText> numbers() {
-        return numbers;
-    }
-
-    DateTimeReader first() {
-        return first;
     }
 
     /** A cheap test that spares most text the search through {@link #forms}. */
@@ -106,15 +83,12 @@ public final class Candidates {
     List<Form> forms() {
         List<Form> found = forms;
         if (found == null) {
+            List<String> patterns = new ArrayList<>(List.of(DateFormat.ISO.pattern()));
+            List.of(DateForms.DAY_FIRST, DateForms.MONTH_FIRST, DateForms.UNAMBIGUOUS)
+                    .forEach(patterns::addAll);
             found = new ArrayList<>(List.of(new Form(DECLARED, first)));
-            for (List<String> patterns : List.of(
-                    List.of(DateFormat.ISO.pattern()),
-                    DateForms.DAY_FIRST,
-                    DateForms.MONTH_FIRST,
-                    DateForms.UNAMBIGUOUS)) {
-                for (String pattern : patterns) {
-                    found.add(new Form(pattern, DateForms.reader(DateFormat.parse(pattern), valueFormat)));
-                }
+            for (String pattern : patterns) {
+                found.add(new Form(pattern, DateForms.reader(DateFormat.parse(pattern), valueFormat)));
             }
             forms = found;
         }

@@ -46,8 +46,4 @@ public record Conventions(Set<Habit> habits) {
     public boolean provesComma() {
         return has(Habit.DECIMAL_COMMA) && !has(Habit.DECIMAL_POINT);
     }
-
-    boolean provesOrder() {
-        return has(Habit.DAY_FIRST) != has(Habit.MONTH_FIRST);
-    }
 }

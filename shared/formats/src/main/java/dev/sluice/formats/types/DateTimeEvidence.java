@@ -7,6 +7,7 @@ import dev.sluice.core.feed.LocaleTag;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.formats.types.Conventions.Habit;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -35,12 +36,12 @@ final class DateTimeEvidence {
 
     /** Returns whether a value has a form that all before it have. If not, it rules none out. */
     boolean add(byte[] data, int from, int to) {
-        if ((forms & 1) != 0 && candidates.first().read(data, from, to, dateTime) && note(to - from)) {
+        if ((forms & 1) != 0 && candidates.first.read(data, from, to, dateTime) && note(to - from)) {
             // Where the first form fits, no other is chosen, so the rest are not even loaded.
             forms = 1;
             return true;
         }
-        long left = candidates.isXsd() || !Candidates.mayBeDate(data, from, to) ? 0 : forms & -2;
+        long left = candidates.xsd || !Candidates.mayBeDate(data, from, to) ? 0 : forms & -2;
         for (long rest = left; rest != 0; rest &= rest - 1) {
             int form = Long.numberOfTrailingZeros(rest);
             List<Candidates.Form> all = candidates.forms();
@@ -55,12 +56,12 @@ final class DateTimeEvidence {
         return left != 0;
     }
 
-    void ruleOut() {
-        forms = 0;
+    void keepIf(boolean fits) {
+        forms = fits ? forms : 0;
     }
 
     private boolean note(int length) {
-        if (dateTime.isFinerThanMicroseconds() || (candidates.isXsd() && dateTime.isLoose())) {
+        if (dateTime.isFinerThanMicroseconds() || (candidates.xsd && dateTime.isLoose())) {
             return false;
         }
         if (!dateTime.hasDate()) {
@@ -84,19 +85,15 @@ final class DateTimeEvidence {
 
     /** Whether all values so far are of ISO's forms, and no other will be tried. */
     boolean isIso() {
-        return forms == 1 && candidates.valueFormat().format().isEmpty();
+        return forms == 1 && candidates.valueFormat.format().isEmpty();
     }
 
     List<String> patterns() {
-        List<String> patterns = new ArrayList<>();
-        for (long rest = forms; rest != 0; rest &= rest - 1) {
-            int form = Long.numberOfTrailingZeros(rest);
-            patterns.add(
-                    form == 0
-                            ? Candidates.DECLARED
-                            : candidates.forms().get(form).pattern());
-        }
-        return patterns;
+        return BitSet.valueOf(new long[] {forms}).stream()
+                .mapToObj(form -> form == 0
+                        ? Candidates.DECLARED
+                        : candidates.forms().get(form).pattern())
+                .toList();
     }
 
     Conventions conventions() {
@@ -110,11 +107,11 @@ final class DateTimeEvidence {
     }
 
     InferredType conclude(Conventions file) {
-        List<String> patterns = patterns();
+        List<String> patterns = new ArrayList<>(patterns());
         if (patterns.size() > 1 && DateForms.DAY_FIRST.contains(patterns.get(0))) {
             patterns.retainAll(order(patterns.get(0), file));
         }
-        boolean zoned = candidates.valueFormat().timeZone() != null;
+        boolean zoned = candidates.valueFormat.timeZone() != null;
         ColumnType type = switch (kinds) {
             case DATE -> ColumnType.DATE;
             case TIME -> ColumnType.TIME;
@@ -143,11 +140,11 @@ final class DateTimeEvidence {
 
     /** The forms to choose from where day and month could be either way round. */
     private List<String> order(String dayFirst, Conventions file) {
-        LocaleTag locale = candidates.valueFormat().locale();
+        LocaleTag locale = candidates.valueFormat.locale();
         if (locale != null) {
             return DateForms.order(locale);
         }
-        if (file.provesOrder()) {
+        if (file.has(Habit.DAY_FIRST) != file.has(Habit.MONTH_FIRST)) {
             return file.has(Habit.DAY_FIRST) ? DateForms.DAY_FIRST : DateForms.MONTH_FIRST;
         }
         // Those who write points in dates put the day first.

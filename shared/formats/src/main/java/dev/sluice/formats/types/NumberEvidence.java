@@ -80,7 +80,7 @@ public final class NumberEvidence {
         if (number.isAdorned()
                 || number.resemblesCode()
                 || (number.isAffixed() && bare)
-                || (number.hasPlus() && candidates.isXsd())
+                || (number.hasPlus() && candidates.xsd)
                 || !group(number.grouping())) {
             return false;
         }
@@ -104,9 +104,7 @@ public final class NumberEvidence {
 
     /** The first currency that comes is the column's. */
     private boolean readCurrency(byte[] data, int from, int to, ParsedNumber number) {
-        boolean open = currency == null
-                && !candidates.isXsd()
-                && candidates.valueFormat().currency() == null;
+        boolean open = currency == null && !candidates.xsd && candidates.valueFormat.currency() == null;
         String found = open ? Currencies.find(data, from, to) : null;
         if (found == null || !reader.withCurrency(found).read(data, from, to, number)) {
             return false;
@@ -128,8 +126,8 @@ public final class NumberEvidence {
         return found == 0 || found == grouping;
     }
 
-    void ruleOut() {
-        possible = false;
+    void keepIf(boolean fits) {
+        possible &= fits;
     }
 
     void merge(NumberEvidence other) {
@@ -159,8 +157,8 @@ public final class NumberEvidence {
         return precision <= ParsedNumber.DOUBLE_DIGITS && Math.max(wholeDigits, scale) < DOUBLE_RANGE;
     }
 
-    char grouping() {
-        return grouping;
+    boolean hasSpacedAmounts() {
+        return isMarked() && grouping == ' ';
     }
 
     /** Whether no value has a sign, grouping, an exponent or a currency, which no version number has. */
@@ -193,16 +191,16 @@ public final class NumberEvidence {
             return seen.contains(Trait.NO_CURRENCY)
                     || (seen.contains(Trait.LETTERS_FIRST) && scale < MIN_SCALE && grouping == 0);
         }
-        if (seen.contains(Trait.MINUS) || candidates.valueFormat().currency() != null) {
+        if (seen.contains(Trait.MINUS) || candidates.valueFormat.currency() != null) {
             return !seen.contains(Trait.NO_PARENTHESES);
         }
         if (isMarked()) {
             return seen.contains(Trait.PLUS) && scale >= PHONE_DIGITS;
         }
-        boolean spacesGroup = " ".equals(candidates.valueFormat().groupingMark())
+        boolean spacesGroup = " ".equals(candidates.valueFormat.groupingMark())
                 || (file.has(Conventions.Habit.SPACES_IN_AMOUNTS) && leastWholeDigits < PHONE_DIGITS);
         // Codes with points, such as 612.345.678, do not stand beside values with fewer groups.
-        boolean pointsGroup = candidates.declaresMarks()
+        boolean pointsGroup = candidates.declaresMarks
                 || file.provesComma()
                 || (leastWholeDigits <= TWO_GROUPS && wholeDigits > TWO_GROUPS);
         return seen.contains(Trait.PLUS) || (grouping == ' ' && !spacesGroup) || (grouping == '.' && !pointsGroup);
@@ -210,7 +208,7 @@ public final class NumberEvidence {
 
     /** The settings that read these values, without the marks if the feed gives them. */
     public Map<String, Object> valueFormat() {
-        boolean declared = candidates.declaresMarks();
+        boolean declared = candidates.declaresMarks;
         Map<String, Object> valueFormat = new LinkedHashMap<>();
         if (!declared && seen.contains(Trait.AFFIX)) {
             valueFormat.put("parse", "locale");
@@ -233,10 +231,9 @@ public final class NumberEvidence {
 
     /** The narrowest type that holds these values and all of another type's; empty if there is none. */
     Optional<ColumnType> widen(ColumnType type) {
-        if (!isMarked() && scale <= 0 && type.equals(ColumnType.INT) && !seen.contains(Trait.BEYOND_LONG)) {
+        boolean integer = type.equals(ColumnType.LONG) || (type.equals(ColumnType.INT) && !isMarked());
+        if (integer && scale <= 0 && !seen.contains(Trait.BEYOND_LONG)) {
             return Optional.of(wholeDigits < INT_DIGITS ? type : ColumnType.LONG);
-        } else if (scale <= 0 && type.equals(ColumnType.LONG) && !seen.contains(Trait.BEYOND_LONG)) {
-            return Optional.of(type);
         } else if (type.equals(ColumnType.FLOAT)) {
             return Optional.of(precision <= FLOAT_DIGITS ? type : ColumnType.DOUBLE);
         }
@@ -258,7 +255,7 @@ public final class NumberEvidence {
         if (exponent && fitsDouble()) {
             return new InferredType(ColumnType.DOUBLE, valueFormat, "double");
         }
-        if (wholeDigits + scale > ColumnType.MAX_PRECISION || (exponent && candidates.isXsd())) {
+        if (wholeDigits + scale > ColumnType.MAX_PRECISION || (exponent && candidates.xsd)) {
             return InferredType.TEXT;
         }
         return new InferredType(decimalFor(wholeDigits, scale, leastScale), valueFormat, "decimal");

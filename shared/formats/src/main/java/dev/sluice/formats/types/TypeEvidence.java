@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +27,11 @@ import org.jspecify.annotations.Nullable;
  * type at the first value that does not suit it. One thread fills it; the evidence of pieces merges in any order.
  */
 public final class TypeEvidence {
-    /** Nothing longer is a number or a date. */
-    private static final int LONGEST = 256;
-
     private static final Candidates XSD = new Candidates(ValueFormat.DEFAULT, true);
 
     private final Candidates candidates;
-    private final NumberEvidence[] numbers;
+    private final NumberEvidence point;
+    private final NumberEvidence comma;
     private final DateTimeEvidence dateTimes;
     private final ParsedNumber parsed = new ParsedNumber();
     private boolean bool = true;
@@ -55,10 +54,8 @@ public final class TypeEvidence {
 
     private TypeEvidence(Candidates candidates) {
         this.candidates = candidates;
-        numbers = new NumberEvidence[candidates.numbers().size()];
-        for (int i = 0; i < numbers.length; i++) {
-            numbers[i] = new NumberEvidence(candidates.numbers().get(i), candidates);
-        }
+        point = new NumberEvidence(candidates.point, candidates);
+        comma = new NumberEvidence(candidates.comma, candidates);
         dateTimes = new DateTimeEvidence(candidates);
     }
 
@@ -126,7 +123,7 @@ public final class TypeEvidence {
             return take(data, start, end);
         } else if (!text && !blank) {
             // A null word such as -999 has the form of a value.
-            blank = candidates.declaredNulls().contains(data, start, end);
+            blank = candidates.declaredNulls.contains(data, start, end);
         }
         return false;
     }
@@ -155,24 +152,20 @@ public final class TypeEvidence {
     private boolean take(byte[] data, int start, int end) {
         int from = Blanks.start(data, start, end);
         int to = Blanks.end(data, from, end);
-        if (from == to || candidates.declaredNulls().contains(data, from, to)) {
+        if (from == to || candidates.declaredNulls.contains(data, from, to)) {
             blank = true;
             return false;
         }
-        int word = data[to - 1] >= '0' && data[to - 1] <= '9'
-                ? -1
-                : candidates.likelyNulls().indexOf(data, from, to);
+        int word = data[to - 1] >= '0' && data[to - 1] <= '9' ? -1 : candidates.likelyNulls.indexOf(data, from, to);
         if (word >= 0) {
             nullWords |= 1 << word;
             return false;
         }
-        boolean isBoolean = bool && candidates.booleans().contains(data, from, to);
+        boolean isBoolean = bool && candidates.booleans.contains(data, from, to);
         boolean isDateTime = dateTimes.isPossible() && dateTimes.add(data, from, to);
-        int readings = 0;
-        for (int i = 0; i < numbers.length; i++) {
-            readings |= numbers[i].add(data, from, to, parsed) ? 1 << i : 0;
-        }
-        if (!isBoolean && !isDateTime && readings == 0) {
+        boolean withPoint = point.add(data, from, to, parsed);
+        boolean withComma = !candidates.declaresMarks && comma.add(data, from, to, parsed);
+        if (!isBoolean && !isDateTime && !withPoint && !withComma) {
             odd.add(data, from, to);
             text = odd.areMany();
             return true;
@@ -180,27 +173,22 @@ public final class TypeEvidence {
         any = true;
         odd.countOther();
         bool = isBoolean;
-        if (!isDateTime) {
-            dateTimes.ruleOut();
-        }
-        for (int i = 0; i < numbers.length; i++) {
-            if ((readings >> i & 1) == 0) {
-                numbers[i].ruleOut();
-            }
-        }
+        dateTimes.keepIf(isDateTime);
+        point.keepIf(withPoint);
+        comma.keepIf(withComma);
         mayBeVersions = hasBareFractions() && versions.add(data, from, to);
         if (bool) {
             seenPatterns.addWord(data, from, to);
         } else if (dateTimes.isIso()) {
             seenPatterns.addDateTime(data, from, to);
         } else if (!dateTimes.isPossible()) {
-            seenPatterns.addNumber(data, from, to, candidates.numbers().get(numbers[0].isPossible() ? 0 : 1));
+            seenPatterns.addNumber(data, from, to, point.isPossible() ? candidates.point : candidates.comma);
         }
         return false;
     }
 
     private boolean hasBareFractions() {
-        return numbers[0].isPossible() && numbers[0].isMarked() && numbers[0].isBare();
+        return point.isPossible() && point.isMarked() && point.isBare();
     }
 
     /** Says that the source stores some of the values as numbers. Their point is a decimal mark, and says nothing of any text. */
@@ -226,9 +214,8 @@ public final class TypeEvidence {
         nullWords |= other.nullWords;
         bool &= other.bool;
         dateTimes.merge(other.dateTimes);
-        for (int i = 0; i < numbers.length; i++) {
-            numbers[i].merge(other.numbers[i]);
-        }
+        point.merge(other.point);
+        comma.merge(other.comma);
         text |= other.text || !hasPossibleType() || odd.areMany();
     }
 
@@ -245,11 +232,7 @@ public final class TypeEvidence {
     }
 
     private boolean hasPossibleType() {
-        boolean typed = bool || dateTimes.isPossible();
-        for (NumberEvidence number : numbers) {
-            typed |= number.isPossible();
-        }
-        return typed;
+        return bool || dateTimes.isPossible() || point.isPossible() || comma.isPossible();
     }
 
     /** What this column shows beyond doubt. */
@@ -260,13 +243,11 @@ public final class TypeEvidence {
         if (dateTimes.isPossible()) {
             return dateTimes.conventions();
         }
-        NumberEvidence point = numbers[0];
-        NumberEvidence comma = numbers[numbers.length - 1];
-        NumberEvidence read = point.isPossible() ? point : comma;
+
         return Conventions.NONE
-                .and(Habit.DECIMAL_POINT, !comma.isPossible() && point.isMarked())
+                .and(Habit.DECIMAL_POINT, !candidates.declaresMarks && !comma.isPossible() && point.isMarked())
                 .and(Habit.DECIMAL_COMMA, !point.isPossible() && comma.isMarked())
-                .and(Habit.SPACES_IN_AMOUNTS, read.isMarked() && read.grouping() == ' ');
+                .and(Habit.SPACES_IN_AMOUNTS, (point.isPossible() ? point : comma).hasSpacedAmounts());
     }
 
     public InferredType conclude() {
@@ -316,14 +297,13 @@ public final class TypeEvidence {
                 .toList());
         if (words.removeAll(Candidates.NOT_A_NUMBER)) {
             boolean fits = found.type().isNumber()
-                    && Arrays.stream(numbers).allMatch(number -> !number.isPossible() || number.fitsDouble());
+                    && Stream.of(point, comma).allMatch(number -> !number.isPossible() || number.fitsDouble());
             found = fits ? new InferredType(ColumnType.DOUBLE, found.valueFormat(), "double") : InferredType.TEXT;
         }
-        if (words.isEmpty()) {
-            return found;
-        }
         Map<String, Object> valueFormat = new LinkedHashMap<>(found.valueFormat());
-        valueFormat.put("nullWords", words);
+        if (!words.isEmpty()) {
+            valueFormat.put("nullWords", words);
+        }
         return new InferredType(found.type(), valueFormat, found.xsdType());
     }
 
@@ -336,32 +316,24 @@ public final class TypeEvidence {
 
     /** One of the two value formats that fit, where the values leave the decimal mark or the date order open. */
     public Map<String, Object> unsettledValueFormat() {
-        if (isText() || !any) {
+        if (isText() || !any || (dateTimes.isPossible() && dateTimes.patterns().size() < 2)) {
             return Map.of();
         }
-        if (dateTimes.isPossible()) {
-            return dateTimes.patterns().size() > 1
-                    ? Map.of("format", dateTimes.patterns().get(0))
-                    : Map.of();
-        }
-        return Map.of("decimalMark", ".", "groupingMark", ",");
+        return dateTimes.isPossible()
+                ? Map.of("format", dateTimes.patterns().get(0))
+                : Map.of("decimalMark", ".", "groupingMark", ",");
     }
 
     /** The one way to read the values as numbers; null if there is none, or if the file does not say which. */
     @Nullable
     public NumberEvidence numberReading(Conventions file) {
-        NumberEvidence point = numbers[0];
-        NumberEvidence comma = numbers[numbers.length - 1];
-        if (typedFraction && point != comma && point.hasDoubtfulCommas() && !file.provesPoint()) {
+
+        if (text || (typedFraction && !candidates.declaresMarks && point.hasDoubtfulCommas() && !file.provesPoint())) {
             return null;
         }
-        if (text
-                || typedFraction
-                || point == comma
-                || !point.isPossible()
-                || !comma.isPossible()
-                || !(point.isMarked() || comma.isMarked())) {
-            return text ? null : point.isPossible() ? point : comma.isPossible() ? comma : null;
+
+        if (typedFraction || !point.isPossible() || !comma.isPossible() || !(point.isMarked() || comma.isMarked())) {
+            return point.isPossible() ? point : comma.isPossible() ? comma : null;
         }
         // Every mark has three digits after it, as in 1.234 or 1,234.
         if (file.provesPoint() || file.provesComma()) {

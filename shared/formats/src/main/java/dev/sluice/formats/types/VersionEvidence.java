@@ -11,6 +11,7 @@ import java.util.Set;
 final class VersionEvidence {
     private static final int MOST_VALUES = 2000;
     private static final long POINTS = Swar.repeat('.');
+    private static final long ZEROS = Swar.repeat('0');
     private static final long[] EMPTY = {0};
 
     /** A hash set with open addressing, where 0 is a free slot. */
@@ -45,7 +46,7 @@ final class VersionEvidence {
     }
 
     private int slot(long word) {
-        int at = (int) (word * 0x9E3779B97F4A7C15L >>> 48) & slots.length - 1;
+        int at = (int) (word * Swar.MIX >>> 48) & slots.length - 1;
         while (slots[at] != 0 && slots[at] != word) {
             at = at + 1 & slots.length - 1;
         }
@@ -77,13 +78,9 @@ final class VersionEvidence {
         return false;
     }
 
+    /** A value's last character is the highest byte that its word uses. */
     private static long withoutLastZeros(long word) {
-        long rest = word;
-        for (int shift = Long.SIZE - Byte.SIZE;
-                shift > 0 && (rest >>> shift == 0 || rest >>> shift == '0');
-                shift -= Byte.SIZE) {
-            rest &= (1L << shift) - 1;
-        }
-        return rest;
+        long used = -1L >>> (Long.numberOfLeadingZeros(word) & -Byte.SIZE);
+        return word & -1L >>> (Long.numberOfLeadingZeros(word ^ ZEROS & used) & -Byte.SIZE);
     }
 }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The first values of a column of numbers or dates, and how each fits the column's value format. */
@@ -41,31 +42,19 @@ record ColumnSample(ColumnPlan column, List<String> values, List<Fit> fits) {
     }
 
     long misfits() {
-        long misfits = 0;
-        for (Fit fit : fits) {
-            misfits += fit.isRead() ? 0 : 1;
-        }
-        return misfits;
+        return fits.stream().filter(fit -> !fit.isRead()).count();
     }
 
     /** Whether this reads every value that another reading of them does. */
     boolean covers(ColumnSample other) {
-        for (int i = 0; i < fits.size(); i++) {
-            if (other.fits.get(i).isRead() && !fits.get(i).isRead()) {
-                return false;
-            }
-        }
-        return true;
+        return IntStream.range(0, fits.size())
+                .allMatch(i -> fits.get(i).isRead() || !other.fits.get(i).isRead());
     }
 
     @Nullable
     String firstAmbiguous() {
-        for (int i = 0; i < fits.size(); i++) {
-            if (fits.get(i).isAmbiguous()) {
-                return values.get(i);
-            }
-        }
-        return null;
+        int first = fits.stream().map(Fit::isAmbiguous).toList().indexOf(true);
+        return first < 0 ? null : values.get(first);
     }
 
     /** The column's decimal mark or date order; null for dates whose form has no opposite. */
@@ -82,26 +71,18 @@ record ColumnSample(ColumnPlan column, List<String> values, List<Fit> fits) {
                 : pattern.startsWith("d") ? Habit.DAY_FIRST : Habit.MONTH_FIRST;
     }
 
-    /**
-     * Whether a value can be read in this format alone. Dates with points have the day first unless shown otherwise.
-     */
+    /** Whether a value can be read in this format alone. Dates with points have the day first unless shown otherwise. */
     boolean provesHabit() {
         return fits.contains(Fit.OWN)
                 || (habit() == Habit.DAY_FIRST
                         && column.valueFormat().firstPattern().contains("."));
     }
 
-    /**
-     * What the values show by themselves. Those that are no number or date at all will be rejects, and are left out.
-     */
+    /** What the values show by themselves. Those that are no number or date at all will be rejects, and are left out. */
     TypeEvidence evidence(TypeEvidence blank) {
         TypeEvidence all = blank.fresh();
         for (int i = 0; i < values.size(); i++) {
-            TypeEvidence alone = fits.get(i) == Fit.NEITHER ? blank.fresh() : null;
-            if (alone != null) {
-                alone.add(values.get(i));
-            }
-            if (alone == null || !alone.isText()) {
+            if (fits.get(i) != Fit.NEITHER || !blank.fresh().add(values.get(i))) {
                 all.add(values.get(i));
             }
         }

@@ -67,8 +67,7 @@ public final class ValueFormatDetector {
             return usual;
         }
         if (rows.isSheet()) {
-            List<List<String>> texts = rows.columns(STUDIED_ROWS);
-            columns = sample(columns, texts).stream()
+            columns = sample(columns, rows.columns(STUDIED_ROWS)).stream()
                     .filter(one -> !one.values().isEmpty())
                     .map(ColumnSample::column)
                     .toList();
