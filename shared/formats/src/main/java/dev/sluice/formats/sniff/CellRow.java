@@ -83,6 +83,11 @@ final class CellRow {
         return columns(CellKind.NUMBER::equals).anyMatch(other -> other > column);
     }
 
+    boolean hasDigitsBeside(int column) {
+        return IntStream.range(0, width)
+                .anyMatch(i -> i != column && cell(i).chars().anyMatch(Character::isDigit));
+    }
+
     /** How many cells describe the row, as all but numbers and missing values do. */
     long texts() {
         return columns(kind -> kind == CellKind.TEXT || kind == CellKind.CODE || kind == CellKind.DATE)

@@ -7,19 +7,17 @@ import java.util.regex.Pattern;
 
 /** Rule comment-header: a log names its columns in one of the comments at its top, such as "#Fields: date time". */
 final class CommentHeaderRule {
-    private static final String DECLARATION = "(?i)#+\\s*(fields|columns)\\b.*";
+    static final String DECLARATION = "(?i)#+\\s*(fields|columns)\\b.*";
     private static final String MARKER = "(?i)^#+\\s*((fields|columns)\\b:?|\\w+:)?\\s*";
 
     private CommentHeaderRule() {}
 
-    /** How many names a "#Fields" comment has; 0 if there is none. */
-    static int declaredWidth(String text) {
-        return text.lines()
-                .takeWhile(line -> line.startsWith("#"))
-                .filter(line -> line.matches(DECLARATION))
-                .findFirst()
-                .map(line -> line.replaceFirst(MARKER, "").split("[\\s,;|]+").length)
-                .orElse(0);
+    /** The words or fields of a comment. */
+    static List<String> names(CellRow comment, String delimiter) {
+        String text = comment.raw.replaceFirst(MARKER, "");
+        boolean split = text.contains(delimiter) && !delimiter.equals(" ");
+        return List.of(
+                split ? text.split(Pattern.quote(delimiter), -1) : text.strip().split("\\s+"));
     }
 
     static boolean apply(LayoutDraft draft, int from) throws IOException {
@@ -30,7 +28,7 @@ final class CommentHeaderRule {
         if (end == from || !allowed || !draft.format.hasOneDelimitedTable()) {
             return false;
         }
-        String delimiter = draft.delimiter();
+
         int width = end == draft.rows.size() ? 0 : draft.rows.get(end).width;
         // A lone first row such as "#id,name" is an ordinary header, and so is a row of names below the comments.
         boolean needed = width > 1
@@ -40,16 +38,13 @@ final class CommentHeaderRule {
                         : 2 * draft.names(draft.rows.get(end)) > Math.min(width, draft.expected.size()));
         FlatRow found = null;
         for (CellRow row : comments) {
-            String text = row.raw.replaceFirst(MARKER, "");
-            String[] names = text.contains(delimiter) && !delimiter.equals(" ")
-                    ? text.split(Pattern.quote(delimiter), -1)
-                    : text.strip().split("\\s+");
-            if (row.raw.matches(DECLARATION) && (width == 0 || names.length == width)) {
-                found = row.source.withFields(List.of(names));
+            List<String> names = names(row, draft.delimiter());
+            if (row.raw.matches(DECLARATION) && (width == 0 || names.size() == width)) {
+                found = row.source.withFields(names);
                 break;
-            } else if (needed && names.length == width && (found == null || found.next() != row.source.start())) {
+            } else if (needed && names.size() == width && (found == null || found.next() != row.source.start())) {
                 // Of two such comments in a row, the second gives the units.
-                found = row.source.withFields(List.of(names));
+                found = row.source.withFields(names);
             }
         }
         if (found != null) {

@@ -68,7 +68,7 @@ final class DelimiterRule {
             return DialectTrial.withQuote(head, written.with("delimiter", given), text)
                     .dialect();
         }
-        int declared = CommentHeaderRule.declaredWidth(text);
+
         List<DialectTrial> tables = new ArrayList<>();
         double most = 0;
         boolean clean = false;
@@ -76,14 +76,14 @@ final class DelimiterRule {
             // Spaces, and commas that could all be decimal marks, split a file only if nothing else does so cleanly.
             boolean weak = delimiter.startsWith(" ")
                     || (clean && delimiter.equals(",") && !text.matches("(?s).*(\\D,|,\\D).*"));
-            if (isFree(written, delimiter) && (declared > 1 || !clean || !weak)) {
+            if (isFree(written, delimiter) && (text.startsWith("#") || !clean || !weak)) {
                 DelimitedSpec dialect = delimiter.equals(SPACES)
                         ? written.with("delimiter", " ").with("skipSpaces", true)
                         : written.with("delimiter", delimiter);
                 DialectTrial trial = DialectTrial.withQuote(head, dialect, text);
-                if (declared > 1 && trial.width() == declared) {
+                if (trial.comments().any(row -> row.raw.matches(CommentHeaderRule.DECLARATION))) {
                     return trial.dialect();
-                } else if (trial.isTable()) {
+                } else if (trial.isTable() && !(clean && weak)) {
                     tables.add(trial);
                     most = Math.max(most, trial.regularity());
                     clean |= !delimiter.startsWith(" ") && (most > 0.75 || trial.isHeaded());

@@ -10,8 +10,9 @@ import java.util.stream.IntStream;
  *
  * @param start the first of several rows in a run that are split
  * @param regularity the share of rows that have the usual width, where one that is split at all counts for a little
+ * @param comments those at the top that have a name for each field
  */
-record DialectTrial(DelimitedSpec dialect, Rows rows, int width, int start, double regularity) {
+record DialectTrial(DelimitedSpec dialect, Rows rows, int width, int start, double regularity, Rows comments) {
     /** A log's time with a comma before its milliseconds. */
     private static final String LOG_TIME = "(?s)[^,]*:\\d\\d:\\d\\d,\\d{3}[ \\]].*";
 
@@ -49,13 +50,18 @@ record DialectTrial(DelimitedSpec dialect, Rows rows, int width, int start, doub
                         rows.get(at).width == width && rows.from(at).first(run).all(row -> row.width > 1))
                 .findFirst()
                 .orElse(0);
+        Rows comments = all.first(all.find(row -> !row.isComment()))
+                .where(row -> width > 1
+                        && CommentHeaderRule.names(row, String.valueOf(dialect.delimiter()))
+                                        .size()
+                                == width);
         double regular = 0;
         for (CellRow row : rows) {
             boolean strayQuote = row.source.broken() || (!row.source.quoted() && row.raw.contains("\""));
             double score = row.width < 2 ? 0 : row.width == width ? 1 : row.width < width ? 0.5 : 0.25;
             regular += strayQuote ? 0.75 * score : score;
         }
-        return new DialectTrial(dialect, rows, width, start, regular / Math.max(1, rows.size()));
+        return new DialectTrial(dialect, rows, width, start, regular / Math.max(1, rows.size()), comments);
     }
 
     /** Whether the delimiter parts columns, and does not just stand in one column's values, as in "Doe, Jane" or 1,5. */
@@ -74,7 +80,9 @@ record DialectTrial(DelimitedSpec dialect, Rows rows, int width, int start, doub
                         .count();
                 // Two words are more often one value, such as a street and its number, than two columns.
                 boolean typed = values == width || (2 * values > width && width > 3 && !dialect.skipsSpaces());
-                boolean shown = isHeaded() ? typed || width > 2 : typed && fromTop;
+                boolean shown = isHeaded() || (!comments.isEmpty() && 2 * values > width)
+                        ? typed || width > 2
+                        : typed && fromTop;
                 yield (shown && isEven()) || (fromTop && quoted() >= 0.5);
             }
             default ->

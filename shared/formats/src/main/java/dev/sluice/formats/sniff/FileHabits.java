@@ -65,10 +65,14 @@ final class FileHabits {
         return count;
     }
 
-    /** Notes a row with a telling label that adds up. */
+    /** Notes a row with a telling label that adds up, or is one of several statistics. */
     void addSum(OddRow odd) {
         sums.add(sort(odd, false).ofUsualLength());
         sums.add(sort(odd, true).ofUsualLength());
+    }
+
+    boolean hasBeenSum(OddRow odd) {
+        return sums.contains(sort(odd, false).ofUsualLength());
     }
 
     /** Takes the rows so far as a sample of the file, which is then judged from its start. */

@@ -40,7 +40,7 @@ final class LayoutDraft {
 
     DelimitedSpec dialect;
     /** The first rows, blank ones included. */
-    Rows rows = Rows.none();
+    Rows rows = new Rows(List.of());
 
     /** The header, if there is one; {@link #data} is the index of the row after it. */
     @Nullable

@@ -1,5 +1,6 @@
 package dev.sluice.formats.sniff;
 
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,7 +35,9 @@ final class NameWords {
     /** Whether a row alone in its file is taken for a header: it has such words, names as programs write them, or one cell or many. */
     static boolean suggestHeader(CellRow row) {
         boolean programmed = row.raw.matches("(?s).*(_|\\p{Ll}\\p{Lu}).*") || (row.isSmall() && !isPhrase(row));
-        return weigh(row, Rows.none()) > 1 || (row.isText() && (programmed || row.width == 1)) || row.filled > 7;
+        return weigh(row, new Rows(List.of())) > 1
+                || (row.isText() && (programmed || row.width == 1))
+                || row.filled > 7;
     }
 
     /** How many of a row's cells are usual names. */

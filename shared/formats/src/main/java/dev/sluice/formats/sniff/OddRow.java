@@ -49,6 +49,10 @@ record OddRow(CellRow row, Kind kind, int column, SumLabel word) {
         return hasOnlyLabel() && column == row.source.firstFilled();
     }
 
+    Verdict rejectAsSum(String problem) {
+        return reject("doubtful-sum", "may be a sum", problem);
+    }
+
     Verdict reject(String rule, String text, String problem) {
         String advice = "; write 'delimited: {skipFooter: 0}' in a feed to read such rows as data";
         return Verdict.reject(row.source, rule, text + ", rejected", problem + advice);

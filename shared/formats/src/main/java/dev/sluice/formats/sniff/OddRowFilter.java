@@ -37,9 +37,8 @@ final class OddRowFilter implements RowFilter {
      * @param blank an empty cell
      * @param word a cell that starts with a letter, or as a note or a drawn line does
      * @param label the label of a sum or a statistic
-     * @param type the type of a control record
      */
-    private record Watch(int column, boolean blank, boolean word, boolean label, boolean type) {}
+    private record Watch(int column, boolean blank, boolean word, boolean label) {}
 
     private OddRowFilter(LayoutDraft draft, OddRowFinder finder, boolean inferring, FileHabits habits, Rows notData) {
         this.draft = draft;
@@ -59,22 +58,22 @@ final class OddRowFilter implements RowFilter {
         List<Watch> all = new ArrayList<>();
         for (int i = 0, required = 0, full = 0, values = 0, texts = 0; i < table.width; i++) {
             boolean word = table.kind(i).isValue()
-                    && isSeldom(table, i, cell -> cell.length() > 2 && cell.charAt(0) > '9')
+                    && isSeldom(i, cell -> cell.length() > 2 && cell.charAt(0) > '9')
                     && values++ < 2;
             boolean blank = (table.isRequired(i) && required++ < 2) || i == last;
-            blank |= isSeldom(table, i, String::isEmpty) && (full++ < 2 || word);
+            blank |= isSeldom(i, String::isEmpty) && (full++ < 2 || word);
             boolean named = (table.kind(i) == CellKind.TEXT && i < lastNumber && texts++ < 3) || i <= table.key;
             boolean label = named || summed.contains(i);
-            boolean type = i == 0 && finder.hasControlRecords;
-            if (blank || word || label || type) {
-                all.add(new Watch(i, blank, word, label, type));
+
+            if (blank || word || label) {
+                all.add(new Watch(i, blank, word, label));
             }
         }
         return all.toArray(new Watch[0]);
     }
 
-    private static boolean isSeldom(Rows rows, int column, Predicate<String> test) {
-        return 10 * rows.count(row -> test.test(row.cell(column))) < rows.size();
+    private boolean isSeldom(int column, Predicate<String> test) {
+        return 10 * table.count(row -> test.test(row.cell(column))) < table.size();
     }
 
     static RowFilter of(LayoutDraft draft, boolean inferring) throws IOException {
@@ -109,11 +108,9 @@ final class OddRowFilter implements RowFilter {
         if (below.size() > 2) {
             new SumRule(draft, finder.table, habits).judgeFirst(rows.get(0), below);
         }
-        if (whole) {
-            return RowFilter.NONE;
-        }
-        return new OddRowFilter(
-                draft, finder, inferring, habits, rows.where(row -> notData.contains(row.source.start())));
+
+        Rows decided = rows.where(row -> notData.contains(row.source.start()));
+        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, habits, decided);
     }
 
     @Override
@@ -138,7 +135,7 @@ final class OddRowFilter implements RowFilter {
                 || (watch.label
                         && SumLabel.hashOfLabel(data, from, to) != 0
                         && !habits.isCommon(watch.column, data, from, to, excess(watch.column, slices, row)))
-                || (watch.type && ControlRecords.mayBeType(data, from, to));
+                || (watch.column == 0 && finder.hasControlRecords && ControlRecords.mayBeType(data, from, to));
     }
 
     private int excess(int label, Slices slices, int row) {

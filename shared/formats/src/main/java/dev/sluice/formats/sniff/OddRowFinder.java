@@ -2,17 +2,16 @@ package dev.sluice.formats.sniff;
 
 import dev.sluice.formats.flat.SheetText;
 import dev.sluice.formats.sniff.OddRow.Kind;
-import java.util.Collections;
-import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Compares each row with the first ordinary rows of its table, to find those that may be sums, notes or the like. */
 final class OddRowFinder {
     private static final int LONGEST_ODD_ROW = 1 << 13;
-    private static final Pattern PAGE_MARK = Pattern.compile(
-            "(?i)(page|seite|p[aá]gina) \\d+ ?(of|von|sur|de|di|van|/) ?\\d+"
-                    + "|\\W*(end of (report|file|statement)|confidential|\\d+ (rows?|records?) (selected|affected))\\W*");
+    /** "Page 1 of 2" in any language, and a stamp that only its meaning tells from a value. */
+    private static final Pattern PAGE_MARK =
+            Pattern.compile("(?i)\\p{L}+ \\d+( \\p{L}{1,3} | ?/ ?)\\d+|\\W*confidential\\W*");
+
     private static final Pattern NAME = Pattern.compile("\\D* \\(?\\p{Lu}\\S*");
     private static final Pattern NOTE_START = Pattern.compile(
             "([#*©]+|\\d\\d?\\)|\\[\\d+])\\s|\\*{3}|\\(.*\\)$|(?!\\p{L}+\\.\\p{L})\\p{L}[\\p{L} .]*:(\\s|$)");
@@ -61,9 +60,7 @@ final class OddRowFinder {
             return null;
         }
         if (kind == null && atEnd && row.width <= table.width) {
-            boolean named = row.kind(table.key) == CellKind.TEXT
-                    && Collections.frequency(table.column(table.key).values(), row.cell(table.key)) < 2;
-            kind = (named && row.hasNumberAfter(table.key)) || table.mayBeFooter(row) ? Kind.NUMBERS : null;
+            kind = row.hasNumberAfter(table.key) || table.mayBeFooter(row) ? Kind.NUMBERS : null;
         }
         return kind == null ? null : new OddRow(row, kind);
     }
@@ -74,23 +71,25 @@ final class OddRowFinder {
         }
         boolean complete = table.isComplete(row);
         boolean sparse = row.filled == 1 || row.width < table.width || (!complete && 2 * row.filled <= table.width);
-        if ((unlike && first == table.key && sparse)
+        if ((unlike && (first == table.key ? sparse : row.filled == 1))
                 || (text && row.filled < table.width && isPageMark(row, row.cell(first)))) {
             return Kind.HEADING;
         } else if (text && first <= table.key && row.filled == 1) {
             // It takes a few rows to show that a column is not the table's.
             boolean outside = first < table.key && table.size() > 2;
-            return outside || isPhrase(row.cell(first)) ? Kind.HEADING : Kind.LONE_CELL;
+            return outside || isPhrase(row.cell(first), table.column(table.key)) ? Kind.HEADING : Kind.LONE_CELL;
         } else if (table.isForeign(row)) {
             return Kind.FOREIGN;
         }
         return !complete && row.width == table.width && row.texts() < Math.min(2, row.filled) ? Kind.NUMBERS : null;
     }
 
-    /** Whether text is wordier than the first column's values. A long name has no digits, and its last word has a capital. */
-    private boolean isPhrase(String text) {
-        boolean wordy = mostWords() > 0 && words(text) >= Math.max(3, mostWords() + 1);
-        return wordy && !NAME.matcher(text).matches();
+    /** Whether text has three words or more in a pattern that its column lacks, as "6 rows selected" has, and is no long name. */
+    private static boolean isPhrase(String text, ColumnProfile column) {
+        return words(text) > 2
+                && !column.values().isEmpty()
+                && !column.resembles(text)
+                && !NAME.matcher(text).matches();
     }
 
     private boolean isTotalRow(CellRow row) {
@@ -111,7 +110,11 @@ final class OddRowFinder {
         if (isMarked(start) && table.share(other -> isMarked(other.cell(table.key))) <= 0.5) {
             return oneText || (row.filled == 2 && (unlike || table.width > 2));
         }
-        int sentence = unlike ? 3 : Math.max(4, 2 * mostWords() + 1);
+        int mostWords = table.column(table.key).values().stream()
+                .mapToInt(OddRowFinder::words)
+                .max()
+                .orElse(0);
+        int sentence = unlike ? 3 : Math.max(4, 2 * mostWords + 1);
         return oneText && !Character.isDigit(start.charAt(0)) && words(row.raw) >= sentence;
     }
 
@@ -120,17 +123,11 @@ final class OddRowFinder {
         return NOTE_START.matcher(text).lookingAt();
     }
 
-    /** The most words that a value of the first column has. */
-    private int mostWords() {
-        List<String> values = table.column(table.key).values();
-        return values.stream().mapToInt(OddRowFinder::words).max().orElse(0);
-    }
-
     private static int words(String text) {
         return text.split(" +").length;
     }
 
-    /** Whether a row is a page's number or stamp, or the report's end, or repeats a title but for its digits. */
+    /** Whether a row is a page's number or stamp, or repeats a title but for its digits. */
     private boolean isPageMark(CellRow row, String start) {
         Rows titles = draft.rows.first(Math.max(0, draft.data - 1)).where(title -> title.filled == row.filled);
         boolean repeated = titles.any(title -> title.raw.replaceAll("\\d", "").equals(row.raw.replaceAll("\\d", "")));

@@ -1,12 +1,11 @@
 package dev.sluice.formats.sniff;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
 import dev.sluice.formats.sniff.OddRow.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -14,6 +13,9 @@ import java.util.Set;
 final class OddRowJudge {
     private static final int MOST_PENDING = 1000;
     private static final int MOST_PROPERTIES = 5;
+    /** A minimum beside a maximum may end any group of rows. */
+    private static final Set<SumLabel> RANGE = Set.of(SumLabel.LEAST, SumLabel.GREATEST);
+
     private static final String CONTROL = "the row's type is that of a header or trailer record";
     private static final String FOREIGN = "the row could be units, a summary or the header of another table";
     private static final String NOTE = "the row could be a note or heading, or a row that lacks values";
@@ -23,6 +25,9 @@ final class OddRowJudge {
     private final OddRowFinder finder;
     /** Rows that are a footer unless data follows them. */
     private final List<OddRow> pending = new ArrayList<>();
+
+    /** Those of them that are then sums or statistics. */
+    private final Set<OddRow> likelySums = new HashSet<>();
 
     private final List<Verdict> settled = new ArrayList<>();
     private long lastDataLine;
@@ -77,31 +82,29 @@ final class OddRowJudge {
         }
     }
 
-    /** A row that is no sum is data, unless it may belong to a footer, as one that lacks values or has a new statistic's label may. */
+    /** A row that is no sum is data, unless it may belong to a footer, as one that lacks values or matches the totals may. */
     private void judgeSum(OddRow odd) {
         // The reader may or may not have learned by now to pass a common row, so the verdict must be the same.
         boolean common = odd.word() != SumLabel.NONE && habits.isCommon(odd);
-        boolean summary = isSummary(odd);
         Verdict verdict = sums.judge(odd, common);
-        if (verdict.action() != Verdict.Action.WRITE) {
+        if (verdict == null
+                || (!common && odd.word().isStatistic() && odd.startsWithLabel() && !likelySums.isEmpty())) {
+            pending.add(odd);
+            likelySums.add(odd);
+        } else if (verdict.action() != Verdict.Action.WRITE) {
             // Rows with numbers that stand above a sum are among its parts.
-            if (!summary && pending.stream().anyMatch(above -> above.row().has(CellKind.NUMBER::equals))) {
+            if (!odd.word().isStatistic()
+                    && pending.stream().anyMatch(above -> above.row().has(CellKind.NUMBER::equals))) {
                 settle(false);
             }
             settled.add(verdict);
-        } else if (common || !verdict.rule().isEmpty() || !(summary || finder.table.mayBeFooter(odd.row()))) {
+        } else if (common || !verdict.rule().isEmpty() || !finder.table.mayBeFooter(odd.row())) {
             dataEndsOn(odd.row().lastLine());
             habits.addValue(odd);
             settled.add(verdict);
         } else {
             pending.add(odd);
         }
-    }
-
-    /** Whether a row has a statistic's label that may end a table. Beside other text, "Max" is a name. */
-    private boolean isSummary(OddRow odd) {
-        boolean alone = odd.word().isStatistic() && odd.word() != SumLabel.BALANCE && odd.startsWithLabel();
-        return (alone || odd.word() == SumLabel.CLOSING) && !habits.hasBeenValue(odd);
     }
 
     private void dataEndsOn(long line) {
@@ -122,32 +125,32 @@ final class OddRowJudge {
 
     /** Judges the pending rows, which are the file's footer or else have data below them. */
     void settle(boolean footer) {
-        List<Kind> kinds = pending.stream().map(OddRow::kind).toList();
+        boolean noted = pending.stream().anyMatch(odd -> odd.kind() == Kind.NOTE);
         // Labels with values are properties, unless they are many or stand under names, as the rows of a table do.
         List<OddRow> pairs = pending.stream()
                 .filter(odd -> odd.kind() == Kind.HEADING && odd.row().filled > 1)
                 .toList();
         boolean listed = pairs.size() > MOST_PROPERTIES
                 || (pairs.size() > 1 && pairs.get(0).row().isText());
-        Set<String> summaries =
-                pending.stream().filter(this::isSummary).map(OddRow::label).collect(toSet());
+
+        boolean range = likelySums.stream().map(OddRow::word).toList().containsAll(RANGE);
         boolean apart = false;
         long above = lastDataLine;
         for (OddRow odd : pending) {
             CellRow row = odd.row();
             boolean text = odd.kind() == Kind.NOTE || odd.kind() == Kind.HEADING;
-            boolean statistic = odd.word() == SumLabel.BALANCE || (odd.word().isStatistic() && odd.hasOnlyLabel());
             apart |= row.source.line() > above + 1;
             above = row.lastLine();
             if (odd.kind() == Kind.NOTE
                     ? (lastDataLine > 0 || footer) && (apart || isSureNote(row, footer))
-                    : footer && apart && !listed && (text || (kinds.contains(Kind.NOTE) && row.width == 1))) {
+                    : footer && apart && !listed && (text || (noted && row.width == 1))) {
                 settled.add(Verdict.skip(row.source, "note", "note"));
                 apart = true;
-            } else if (footer && statistic && (summaries.size() > 1 || finder.table.isSparse(row))) {
-                settled.add(odd.reject("doubtful-sum", "may be a sum", SumRule.STATISTIC));
+            } else if ((footer || range) && likelySums.contains(odd)) {
+                habits.addSum(odd);
+                settled.add(odd.rejectAsSum(SumRule.STATISTIC));
             } else if (text
-                    || (habits.hasHeadings && odd.kind() == Kind.LONE_CELL)
+                    || (odd.kind() == Kind.LONE_CELL && (habits.hasHeadings || finder.table.isHeading(row)))
                     || (footer && (apart || finder.table.isTrailer(row)))) {
                 settled.add(odd.reject("doubtful-note", "may be a note", NOTE));
             } else {
@@ -157,6 +160,7 @@ final class OddRowJudge {
             }
         }
         pending.clear();
+        likelySums.clear();
     }
 
     /** A sentence right below a row could also be a long first value, the rest of that row, or a row split by spaces. */

@@ -1,5 +1,6 @@
 package dev.sluice.formats.sniff;
 
+import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
@@ -65,6 +66,12 @@ final class OrdinaryRows extends Rows {
         return share(other -> other.filled > row.filled) > 0.5;
     }
 
+    /** Whether a row starts with a name that no other row has. */
+    boolean hasOwnName(CellRow row) {
+        return row.kind(key) == CellKind.TEXT
+                && Collections.frequency(column(key).values(), row.cell(key)) < 2;
+    }
+
     /** By how many bytes the numbers after a label's column are longer than any in the head, given the length of each cell. */
     int excess(int label, IntUnaryOperator length) {
         int[] usual = longest.length == 0 ? measureHead() : longest;
@@ -95,6 +102,13 @@ final class OrdinaryRows extends Rows {
         int[] filled = columns(CellKind::isMeasure).filter(i -> !row.isBlank(i)).toArray();
         boolean names = row.width == width && IntStream.of(filled).allMatch(i -> row.kind(i) == CellKind.TEXT);
         return names ? IntStream.of(filled).mapToObj(row::cell).distinct().count() : 0;
+    }
+
+    /** Whether a lone cell heads a group: its style is new, or it lacks what describes all rows of a table that starts with such a cell. */
+    boolean isHeading(CellRow row) {
+        boolean lacks = head.get(0).filled == 1
+                && columns(kind -> kind != CellKind.NUMBER).anyMatch(i -> i != key && !any(other -> other.isBlank(i)));
+        return width > 2 && size() > 2 && !column(key).values().contains(row.cell(key)) && (lacks || isNew(row, key));
     }
 
     /** Whether a row lacks values, and most of those it has are new to their columns. */

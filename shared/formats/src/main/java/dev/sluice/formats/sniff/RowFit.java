@@ -8,7 +8,6 @@ import java.util.Set;
 
 /** How well a row fits a table: how many of its cells {@linkplain Fit compare} with their columns in each way. */
 record RowFit(int alike, int unlike, int doubtful) {
-    private static final int SHORTEST_RECORD = 20;
 
     private static RowFit of(CellRow row, Rows table) {
         List<String> numbers = row.cells(CellKind.NUMBER).toList();
@@ -36,18 +35,11 @@ record RowFit(int alike, int unlike, int doubtful) {
     static RowFit at(Rows rows, int at) {
         CellRow row = rows.get(at);
         Rows table = rows.below(at);
-        int length = row.raw.length();
-        boolean even = table.size() > 1 && table.all(next -> next.width == 1 && next.raw.length() == length);
-        if (even && length >= SHORTEST_RECORD) {
-            // Unsplit rows of one length are records of fixed width.
-            return new RowFit(1, 0, 0);
-        }
         RowFit cells = of(row, table);
         // One row below is too little to outweigh as many values.
         int unlike = table.size() < 2 && cells.alike >= cells.unlike ? 0 : cells.unlike;
         boolean alone = at == 0 && table.isEmpty();
-        boolean mayBeData = cells.hasOnlyNames()
-                && (alone ? !NameWords.suggestHeader(row) : passesForData(row, table, rows.from(at + 1)));
+        boolean mayBeData = cells.hasOnlyNames() && (alone ? !NameWords.suggestHeader(row) : passesForData(row, table));
         return new RowFit(cells.alike, mayBeData ? 0 : unlike, mayBeData ? 1 : cells.doubtful);
     }
 
@@ -55,7 +47,7 @@ record RowFit(int alike, int unlike, int doubtful) {
      * Whether each cell resembles its column, and neither usual names nor small letters speak for a header. A header's names
      * are written alike, so less is asked of a row such as "AA,Graz" or "Ann,ill".
      */
-    private static boolean passesForData(CellRow row, Rows table, Rows below) {
+    private static boolean passesForData(CellRow row, Rows table) {
         boolean mixed = row.isMixed();
         boolean phrase = row.cells(CellKind.TEXT).anyMatch(NameWords::isPhrase);
         Set<String> small = row.cells(CellKind.TEXT)
@@ -69,7 +61,7 @@ record RowFit(int alike, int unlike, int doubtful) {
                 resembles = i > 0;
             } else if (column.kind().isMeasure()) {
                 boolean word = mixed && small.equals(Set.of(cell)) && cell.matches("[\\p{Ll}. ]{2,}");
-                resembles = word || row.hasWordForNumber(i, below.first(below.find(next -> next.filled == 0)));
+                resembles = word || row.hasWordForNumber(i, table);
             } else {
                 boolean proper = mixed && row.style(i).equals("Aa") && !table.isNew(row, i);
                 resembles = proper || (column.resembles(cell) && (mixed || phrase || !column.excludes(cell)));

@@ -30,10 +30,6 @@ sealed class Rows extends AbstractList<CellRow> permits OrdinaryRows {
         this.rows = rows;
     }
 
-    static Rows none() {
-        return new Rows(List.of());
-    }
-
     static Rows of(FileHead head, DelimitedSpec dialect) throws IOException {
         return new Rows(head.rows(dialect).stream().map(CellRow::new).toList());
     }
@@ -98,9 +94,7 @@ sealed class Rows extends AbstractList<CellRow> permits OrdinaryRows {
 
     /** How many rows give each value, in the order in which the values first occur. */
     <T> Map<T, Integer> tally(Function<CellRow, T> value) {
-        Map<T, Integer> counts = new LinkedHashMap<>();
-        rows.forEach(row -> counts.merge(value.apply(row), 1, Integer::sum));
-        return counts;
+        return stream().collect(Collectors.toMap(value, row -> 1, Integer::sum, LinkedHashMap::new));
     }
 
     List<FlatRow> sources() {

@@ -2,22 +2,25 @@ package dev.sluice.formats.sniff;
 
 import static java.math.BigDecimal.ZERO;
 
+import dev.sluice.formats.flat.RowTotals;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntPredicate;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The sum of each column so far, and where it stood at the last sum of each level: subtotal, total and so on. */
 final class RunningTotals {
     private static final int MOST_LEVELS = 8;
 
     /**
-     * How a row's numbers compare with the sums or the means of the rows since a level's mark.
+     * How a row's numbers compare with the sums, means or extremes of the rows since a level's mark.
      *
      * @param digits how many digits the numbers have that match
      * @param all whether all match
@@ -27,7 +30,7 @@ final class RunningTotals {
     record Check(int level, long rows, int digits, boolean all, boolean nearly, boolean large) {
         /** How unlikely the match is by chance. One digit often matches. */
         int points() {
-            return Math.max(0, digits - 1) + (all ? 2 : 0);
+            return Math.max(0, digits - 1) + (all && digits > 0 ? 2 : 0);
         }
     }
 
@@ -37,29 +40,42 @@ final class RunningTotals {
 
     private final Map<Integer, BigDecimal> sums = new HashMap<>();
 
-    /** The columns whose sums are known. */
-    IntPredicate known = column -> true;
+    private final Map<Integer, DoubleSummaryStatistics> ranges = new HashMap<>();
+
+    /** The columns whose sums are known, once the reader does the adding. It keeps no ranges. */
+    private @Nullable Set<Integer> converted;
 
     long rows;
 
     void add(Map<Integer, BigDecimal> amounts) {
-        amounts.forEach((column, amount) -> sums.merge(column, amount, BigDecimal::add));
+        amounts.forEach((column, amount) -> {
+            sums.merge(column, amount, BigDecimal::add);
+            ranges.computeIfAbsent(column, key -> new DoubleSummaryStatistics()).accept(amount.doubleValue());
+        });
+    }
+
+    void add(RowTotals run) {
+        converted = run.sums().keySet();
+        rows += run.rows();
+        run.sums().forEach((column, amount) -> sums.merge(column, amount, BigDecimal::add));
     }
 
     /** The best match of a row's numbers, by their columns, at any level. */
-    Check check(Map<Integer, BigDecimal> numbers, boolean means) {
+    Check check(Map<Integer, BigDecimal> numbers, SumLabel word) {
         return IntStream.range(0, marks.size())
                 .filter(level -> rows > marks.get(level).rows)
-                .mapToObj(level -> check(numbers, means, level))
+                .mapToObj(level -> check(numbers, word, level))
                 .max(Comparator.comparing(Check::all)
                         .thenComparing(Check::digits)
                         .thenComparing(Check::nearly))
                 .orElse(new Check(0, 0, 0, false, false, false));
     }
 
-    private Check check(Map<Integer, BigDecimal> numbers, boolean means, int level) {
+    private Check check(Map<Integer, BigDecimal> numbers, SumLabel word, int level) {
         Mark mark = marks.get(level);
         long count = rows - mark.rows;
+
+        boolean extreme = word == SumLabel.LEAST || word == SumLabel.GREATEST;
         int digits = 0;
         int counted = 0;
         int exact = 0;
@@ -69,19 +85,30 @@ final class RunningTotals {
             BigDecimal stated = number.getValue();
             int column = number.getKey();
             BigDecimal sum = sums.getOrDefault(column, ZERO).subtract(mark.sums.getOrDefault(column, ZERO));
-            if (!known.test(column) || (!sums.containsKey(column) && stated.signum() != 0)) {
+            boolean known = converted == null || (converted.contains(column) && !extreme);
+            if (!known || (!sums.containsKey(column) && stated.signum() != 0)) {
                 counted++;
-                near += means && known.test(column) ? 0 : 1;
+                near += word.isStatistic() && known ? 0 : 1;
             } else if (sum.signum() != 0 || stated.signum() != 0) {
                 // A column of zeros is left out, since it matches in any row.
-                boolean matches = means ? isMean(stated, sum, count) : isSum(stated, sum, count);
-                double ratio = sum.doubleValue() / stated.doubleValue();
+                DoubleSummaryStatistics range = ranges.getOrDefault(column, new DoubleSummaryStatistics());
+                boolean matches = switch (word) {
+                    case LEAST -> stated.doubleValue() == range.getMin();
+                    case GREATEST -> stated.doubleValue() == range.getMax();
+                    case MEAN -> isMean(stated, sum, count);
+                    // Without a label, a copy of the column's only amount proves nothing.
+                    case NONE -> isSum(stated, sum, count) && stated.doubleValue() != range.getMax();
+                    default -> isSum(stated, sum, count);
+                };
+                double ratio = (extreme ? range.getMax() : sum.doubleValue()) / stated.doubleValue();
                 // Up to half of the rows may have had no value to count towards a mean.
                 long valued = Math.max(count / 2 + count % 2, Math.min(Math.round(ratio), count));
+                boolean close =
+                        word == SumLabel.MEAN ? isMean(stated, sum, valued) : !extreme && Math.abs(ratio - 1) <= 0.01;
                 counted++;
                 exact += matches ? 1 : 0;
                 digits += matches ? stated.stripTrailingZeros().precision() : 0;
-                near += (means ? isMean(stated, sum, valued) : Math.abs(ratio - 1) <= 0.01) ? 1 : 0;
+                near += matches || close ? 1 : 0;
                 large += ratio > 0 && ratio < 1.11 ? 1 : 0;
             }
         }

@@ -60,7 +60,7 @@ final class Sections {
                 && rows.get(at + 1).width == row.width;
         if (!(gap || resized || fuller)
                 || row.repeats(rows.get(start))
-                || row.source.fields().stream().anyMatch(cell -> cell.strip().endsWith(":"))) {
+                || row.cell(row.source.firstFilled()).endsWith(":")) {
             return false;
         }
         RowFit fit = RowFit.at(rows, at);

@@ -19,7 +19,9 @@ import java.util.stream.Stream;
 /** How surely a cell's words announce a sum or a statistic. Only in a column of text does a label need such words. */
 enum SumLabel {
     NONE(""),
-    STATISTIC("min,max,minimum,maximum,median,stdev,stddev,std dev,std. dev.,standard deviation"),
+    LEAST("min,minimum,lowest"),
+    GREATEST("max,maximum,highest"),
+    STATISTIC("median,stdev,stddev,std dev,std. dev.,standard deviation"),
     MEAN("average,avg,avg.,mean,mittel,mittelwert,durchschnitt,moyenne,promedio,media,média"),
     /** "Opening balance" or "Balance transfer", which may be an entry like any other. */
     BALANCE("brought forward"),
@@ -40,8 +42,9 @@ enum SumLabel {
     private static final Map<String, SumLabel> STATISTICS = Stream.of(values())
             .flatMap(kind -> kind.labels.stream().map(label -> Map.entry(label, kind)))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
-    private static final Predicate<String> CERTAIN_FORM =
-            Pattern.compile("(?s)(grand|sub|sous|zwischen|total:).*|.*:").asMatchPredicate();
+    private static final Predicate<String> CERTAIN_FORM = Pattern.compile(
+                    "(?s)(grand|sub|sous|zwischen|total:).*|total g[eé](n[eé])?ral|.*:")
+            .asMatchPredicate();
     private static final Predicate<String> AMBIGUOUS_FORM =
             Pattern.compile("(totale?|suma?|soma|all)\\b[^:]*|.* all").asMatchPredicate();
 
@@ -85,7 +88,7 @@ enum SumLabel {
         if (words.isEmpty() || words.size() > MOST_WORDS) {
             return NONE;
         } else if (!WORDS.contains(words.get(0)) && !WORDS.contains(words.get(words.size() - 1))) {
-            SumLabel other = Collections.disjoint(BALANCES, words) ? NONE : BALANCE;
+            SumLabel other = small.endsWith(" average") ? MEAN : Collections.disjoint(BALANCES, words) ? NONE : BALANCE;
             return STATISTICS.getOrDefault(small.replace(":", "").strip(), other);
         } else if (CERTAIN_FORM.test(small)) {
             return CERTAIN;
@@ -101,21 +104,26 @@ enum SumLabel {
         return compareTo(AMBIGUOUS) >= 0;
     }
 
-    /** The column of a row's label, among the first cells or beside a blank one; or -1. A sum's numbers stand after it. */
+    /** The column of a row's label, among the first cells or beside a blank one; or -1. */
     static int column(CellRow row) {
         for (int column = 0; column < row.width; column++) {
             boolean placed = column < FIRST_COLUMNS
                     || (row.filled < row.width && (row.isBlank(column - 1) || row.isBlank(column + 1)));
             SumLabel word = placed ? of(row.cell(column)) : NONE;
             if (word != NONE) {
-                return row.hasNumberAfter(word.isSum() ? column : -1) ? column : -1;
+                // A sum's numbers stand after it. Beside a plain label they may stand before it, or be durations or
+                // sizes.
+                boolean plain = word == CERTAIN || !row.cell(column).contains(" ");
+                return row.hasNumberAfter(word.isSum() ? column : -1) || (plain && row.hasDigitsBeside(column))
+                        ? column
+                        : -1;
             }
         }
         return -1;
     }
 
     /**
-     * A quick test on a field's bytes. At least where it is a label other than a mere {@link #BALANCE}, this is not 0, but a hash
+     * A quick test on a field's bytes. At least where it is a label other than a mere {@link #BALANCE} or a longer name for a {@link #MEAN}, this is not 0, but a hash
      * of the telling word at either end.
      */
     static int hashOfLabel(byte[] data, int from, int to) {

@@ -9,9 +9,10 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rules sum, doubtful-sum and category: whether a row sums up those above it, which it is given in order. Its label, its shape
@@ -20,11 +21,14 @@ import java.util.stream.Collectors;
 final class SumRule {
     private static final int ENOUGH_POINTS = 4;
 
+    /** So many digits do not add up by chance. */
+    private static final int PROVING_DIGITS = 5;
+
     /** No row of data is as large as so many together. */
     private static final int MANY_ROWS = 100;
 
     private static final String CATEGORY = "a total that recurs like a category, so all such rows are data";
-    static final String STATISTIC = "the row looks like a statistic of the other rows, or their balance";
+    static final String STATISTIC = "the row looks like a sum or statistic of the other rows, or their balance";
     private static final String UNPROVEN =
             "the row looks like a sum, but not all of its numbers are sums of the rows above";
 
@@ -52,56 +56,63 @@ final class SumRule {
     }
 
     void add(CellRow row) {
-        boolean whole = row.width <= table.width && !row.source.broken();
         totals.rows++;
-        rejects |= !whole;
-        if (whole) {
+        if (row.width <= table.width && !row.source.broken()) {
             unread.add(row);
+        } else {
+            rejects = true;
         }
     }
 
     void add(RowTotals run) {
-        totals.known = run.sums()::containsKey;
-        totals.add(run.sums());
-        totals.rows += run.rows();
+        totals.add(run);
         rejects |= run.rejects();
     }
 
-    /** The verdict on a row of numbers. If it is data, as a common one always is, it is added to the totals. */
+    /**
+     * The verdict on a row of numbers, or null if it is a sum only where no data follows it. Unless it is a sum, as a common row
+     * never is, it is added to the totals.
+     */
+    @Nullable
     Verdict judge(OddRow odd, boolean common) {
         unread.forEach(row -> totals.add(numbers(row, 0)));
         unread.clear();
         Map<Integer, BigDecimal> numbers = amounts(odd);
-        Check check = totals.check(numbers, odd.word() == SumLabel.MEAN);
+        Check check = totals.check(numbers, odd.word());
         boolean statistic = odd.word().isStatistic();
         boolean sum = !common && (statistic ? isStatistic(odd, check) : points(odd, check) >= ENOUGH_POINTS);
         if (!sum || ((statistic || (odd.hasLabel() && !standsOut(odd))) && isCategory(odd))) {
             flows |= odd.word() == SumLabel.BALANCE && odd.column() == table.key;
             add(odd.row());
-            // A category is reported once.
-            return sum && !habits.hasBeenValue(odd)
-                    ? new Verdict(odd.row().source, Verdict.Action.WRITE, "category", CATEGORY, "")
-                    : Verdict.data(odd.row().source);
+            if (sum && !habits.hasBeenValue(odd)) {
+                // A category is reported once.
+                return new Verdict(odd.row().source, Verdict.Action.WRITE, "category", CATEGORY, "");
+            }
+            return !common && !sum && mayEndTable(odd, check) ? null : Verdict.data(odd.row().source);
         }
         rowsAtLastSum = totals.rows;
-        if (statistic) {
-            return odd.reject("doubtful-sum", "may be a sum", STATISTIC);
+        if (!statistic || (odd.word() == SumLabel.MEAN && check.all())) {
+            totals.close(check.level());
         }
-        totals.close(check.level());
+        return statistic ? odd.rejectAsSum(STATISTIC) : prove(odd, check, numbers.keySet());
+    }
+
+    /** Skips a sum if its numbers and its label leave no doubt, and else rejects it. */
+    private Verdict prove(OddRow odd, Check check, Set<Integer> columns) {
         if (odd.word().isSum() && check.points() > 1) {
             habits.addSum(odd);
             sums = true;
         }
         if (check.all() && standsOut(odd) && !mayBeName(odd, check) && !habits.hasBeenValue(odd)) {
             List<String> names = HeaderNames.of(draft.headerCells(), table.width);
-            String summed = numbers.keySet().stream().map(names::get).limit(5).collect(Collectors.joining(", "));
+            String summed = columns.stream().map(names::get).limit(5).collect(Collectors.joining(", "));
             // A row of hidden values may have been taken for the header.
             String text = draft.format.spec().hidesValues() ? "total" : "total of " + summed;
             return Verdict.skip(odd.row().source, "sum", text);
         }
         String doubt = odd.hasLabel() ? "its label could be a value" : "has no label that says so";
         String problem = odd.hasLabel() && !check.all() ? UNPROVEN : "the row adds up those above it, and " + doubt;
-        return odd.reject("doubtful-sum", "may be a sum", problem);
+        return odd.rejectAsSum(problem);
     }
 
     /** Whether a label can be no value of its row. Beside other text, and with no value missing, it could be a name or a category. */
@@ -113,21 +124,45 @@ final class SumRule {
     }
 
     /**
-     * A complete row such as "Colgate Total,300" or "All Saints,0" adds up by chance too often for one digit to prove a sum. A label that
-     * names a column, as "Total amount" does, is no name.
+     * A complete row such as "Colgate Total,350" may add up by chance, unless many digits or rows do. A label is no name if it has that of a
+     * column or a group, as "All regions" and "East Total" may.
      */
     private boolean mayBeName(OddRow odd, Check check) {
-        List<String> words = List.of(odd.label().split(" "));
-        return check.digits() < 2
+        String[] words = odd.label().split(" ", 2);
+        String name = SumLabel.of(words[0]).isSum() ? words[words.length - 1] : words[0];
+        return check.digits() < (check.rows() > MANY_ROWS ? 2 : PROVING_DIGITS)
                 && odd.word() != SumLabel.CERTAIN
-                && words.size() > 1
-                && draft.headerCells().stream().noneMatch(name -> words.stream().anyMatch(name::equalsIgnoreCase))
+                && words.length > 1
+                && draft.headerCells().stream()
+                        .noneMatch(cell -> name.equalsIgnoreCase(cell) || name.equalsIgnoreCase(cell + "s"))
+                && draft.rows.count(row -> row.source.fields().contains(name)) < 2
                 && !table.kind(odd.column()).isValue()
                 && table.isComplete(odd.row())
                 && !odd.row().has(CellKind.MISSING::equals);
     }
 
+    /** Most sums end their table, and few rows of data do. So there three digits that add up are enough, or less for a statistic. */
+    private boolean mayEndTable(OddRow odd, Check check) {
+        CellRow row = odd.row();
+        boolean unseen = !habits.hasBeenValue(odd) && check.rows() > 2;
+        boolean lacks = table.isSparse(row) && table.mayBeFooter(row);
+        // Durations and sizes cannot be added up.
+        boolean unchecked = unseen && isPlain(odd) && !row.has(CellKind.NUMBER::equals);
+        boolean fits = switch (odd.word()) {
+            case LEAST, GREATEST -> unseen && (odd.startsWithLabel() ? check.nearly() : check.all());
+            case MEAN -> unseen && check.nearly();
+            case STATISTIC -> unseen && odd.startsWithLabel();
+            case BALANCE, CLOSING -> lacks;
+            default -> unchecked || (check.digits() > 2 && check.rows() > 2);
+        };
+        return fits || (lacks && odd.word().isStatistic() && odd.hasOnlyLabel());
+    }
+
     private int points(OddRow odd, Check check) {
+        if (!odd.hasLabel() && !table.hasOwnName(odd.row()) && !table.mayBeFooter(odd.row())) {
+            // Among signed amounts, any row may add up by chance.
+            return 0;
+        }
         boolean known = habits.hasBeenValue(odd);
         boolean word = odd.word().isSum() && !known;
         boolean longer = odd.word().isSum() && table.excess(odd.column(), odd.row()::bytes) > 0;
@@ -146,9 +181,14 @@ final class SumRule {
         return points + (int) Math.min(check.points(), 2 * (expected ? check.rows() : check.rows() - 1));
     }
 
+    /** Whether a row starts with one word such as "Total". "All" is too often a value. */
+    private boolean isPlain(OddRow odd) {
+        return odd.column() == table.key && odd.word().isSum() && odd.label().matches("(?i)(?!all$)\\S+");
+    }
+
     private int pointsOfWord(OddRow odd, Check check) {
-        // A plain "Total" need not add up if no name has its style, or it is as large as a sum. "All" must.
-        boolean plain = odd.column() == table.key && odd.label().matches("(?i)(?!all$)\\S+") && check.rows() > 1;
+        // It need not add up if no name has its style, or it is as large as a sum.
+        boolean plain = isPlain(odd) && check.rows() > 1;
         boolean large = check.large() || table.excess(odd.column(), odd.row()::bytes) > 1;
         boolean clear = odd.word() == SumLabel.CLEAR;
         if (odd.word() == SumLabel.CERTAIN
@@ -161,47 +201,41 @@ final class SumRule {
 
     /** "Average" could be a rating, and "Max" a name. Neither is if it stands among numbers or codes, or follows a sum. */
     private boolean isStatistic(OddRow odd, Check check) {
+        boolean unseen = !habits.hasBeenValue(odd);
         boolean fits = switch (odd.word()) {
-            case MEAN -> !habits.hasBeenValue(odd) && (odd.startsWithLabel() ? check.nearly() : check.digits() > 2);
+            case MEAN -> unseen && (odd.startsWithLabel() ? check.nearly() : check.digits() > 2);
             case BALANCE ->
                 table.all(row -> numbers(row, 0).size() > numbers(odd.row(), 0).size());
             case CLOSING -> !flows;
-            default -> false;
+            default -> unseen && habits.hasBeenSum(odd);
         };
         return fits
                 || (isAfterSum() && odd.startsWithLabel())
                 || table.kind(odd.column()).isValue();
     }
 
-    /** Rejects the first row if it is like a trailer, or lacks values and may add up those below it or state their maxima. */
+    /**
+     * Rejects the first row if it is like a trailer, or may add up those below it and is a plain "Total" or lacks values. So is a row
+     * such as "Points Possible,,10,50", which has one label, lacks an id that all others have, and mostly has their greatest numbers.
+     */
     void judgeFirst(CellRow top, Rows below) {
-        boolean trailer = top.kind(table.key) != table.kind(table.key) && table.isTrailer(top);
-        if (trailer || (table.isSparse(top) && (mayAddUp(top, below) || mayBeMaxima(top, below)))) {
-            draft.decide(new OddRow(top, Kind.NUMBERS).reject("doubtful-sum", "may be a sum", STATISTIC));
+        OddRow odd = new OddRow(top, Kind.NUMBERS, table.key, SumLabel.of(top.cell(table.key)));
+        boolean sum = top.kind(table.key) != table.kind(table.key) && table.isTrailer(top);
+        if (table.isSparse(top) || (isPlain(odd) && table.hasOwnName(top))) {
+            below.forEach(row -> totals.add(numbers(row, 0)));
+            totals.rows = below.size();
+            Check check = totals.check(numbers(top, 0), SumLabel.NONE);
+            sum |= check.points() >= ENOUGH_POINTS || (check.large() && totals.rows > MANY_ROWS);
+            long labels = table.columns(kind -> kind != CellKind.NUMBER)
+                    .filter(i -> !top.isBlank(i))
+                    .count();
+            boolean anonymous = top.columns(CellKind.BLANK::equals).anyMatch(i -> !below.any(row -> row.isBlank(i)));
+            boolean greatest = totals.check(numbers(top, 0), SumLabel.GREATEST).large();
+            sum |= labels == 1 && top.has(CellKind.TEXT::equals) && anonymous && greatest;
         }
-    }
-
-    private boolean mayAddUp(CellRow top, Rows below) {
-        below.forEach(row -> totals.add(numbers(row, 0)));
-        totals.rows = below.size();
-        Check check = totals.check(numbers(top, 0), false);
-        return check.points() >= ENOUGH_POINTS || (check.large() && totals.rows > MANY_ROWS);
-    }
-
-    /** Such a row has only a label, like "Points Possible", lacks an id that all others have, and few numbers exceed its own. */
-    private boolean mayBeMaxima(CellRow top, Rows below) {
-        Map<Integer, BigDecimal> maxima = numbers(top, 0);
-        boolean labelled = top.columns(kind -> kind != CellKind.BLANK && kind != CellKind.NUMBER)
-                .filter(i -> table.kind(i) != CellKind.NUMBER)
-                .mapToObj(top::kind)
-                .toList()
-                .equals(List.of(CellKind.TEXT));
-        boolean anonymous = top.columns(CellKind.BLANK::equals).anyMatch(i -> !below.any(row -> row.isBlank(i)));
-        ToLongFunction<CellRow> exceeding = row -> numbers(row, 0).entrySet().stream()
-                .filter(number ->
-                        number.getValue().compareTo(maxima.getOrDefault(number.getKey(), number.getValue())) > 0)
-                .count();
-        return anonymous && labelled && 10 * below.stream().mapToLong(exceeding).sum() < maxima.size() * below.size();
+        if (sum) {
+            draft.decide(odd.rejectAsSum(STATISTIC));
+        }
     }
 
     /** Whether no row of data has come since the last sum. */
@@ -231,15 +265,16 @@ final class SumRule {
         return numbers;
     }
 
-    /** The numbers after a row's label. Beside its amounts, a sum row may state a rate, a year or the number of rows. */
+    /** The numbers after a row's label, or else before it. Beside its amounts, a sum row may state a rate, a year or the number of rows. */
     private Map<Integer, BigDecimal> amounts(OddRow odd) {
-        Map<Integer, BigDecimal> numbers = numbers(odd.row(), odd.column() + 1);
+        boolean before = odd.word().isSum() && !odd.row().hasNumberAfter(odd.column());
+        Map<Integer, BigDecimal> numbers = numbers(odd.row(), before ? 0 : odd.column() + 1);
         Map<Integer, BigDecimal> amounts = new TreeMap<>(numbers);
         amounts.keySet().removeIf(column -> {
             String cell = odd.row().cell(column);
             boolean year = CellKind.PERIOD.test(cell) && table.column(column).all(CellKind.PERIOD);
             return year || cell.endsWith("%") || cell.equals("" + totals.rows);
         });
-        return amounts.isEmpty() || totals.check(numbers, false).all() ? numbers : amounts;
+        return amounts.isEmpty() || totals.check(numbers, SumLabel.NONE).all() ? numbers : amounts;
     }
 }

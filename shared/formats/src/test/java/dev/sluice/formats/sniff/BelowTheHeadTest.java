@@ -124,7 +124,9 @@ class BelowTheHeadTest {
             TRAILER,ROWS,,                      | 1
             T,ROWS,SUM,                         | 1
             South,7,4,5                         | 0
-            South,tea,,                         | 0
+            South,tea,, | 0
+            North,Eindstand,SUM,SUM             | 1
+            Max,tea,4,5                         | 0
             """)
     void aLastRowOfFullWidthIsRejectedIfItMayBeATotalOrATrailer(String last, long rejected) throws IOException {
         for (int rows : List.of(90, 1500)) {
