@@ -161,7 +161,8 @@ final class OddRowFilter implements RowFilter {
     @Override
     public boolean holdsAtEnd(FlatRow source) {
         CellRow row = new CellRow(source);
-        return finder.odd(row, true) != null && (!inferring || table.isTrailer(row));
+        // Holding back the end of every file would cost time, so a row must differ by more than its numbers.
+        return finder.odd(row, true) != null && (inferring ? table.isTrailer(row) : table.standsApart(row));
     }
 
     @Override

@@ -66,10 +66,11 @@ final class OrdinaryRows extends Rows {
         return share(other -> other.filled > row.filled) > 0.5;
     }
 
-    /** Whether a row starts with a name that no other row has. */
-    boolean hasOwnName(CellRow row) {
-        return row.kind(key) == CellKind.TEXT
+    /** Whether a row starts with a name that no other row has, or may belong to a footer. */
+    boolean standsApart(CellRow row) {
+        boolean named = row.kind(key) == CellKind.TEXT
                 && Collections.frequency(column(key).values(), row.cell(key)) < 2;
+        return named || mayBeFooter(row);
     }
 
     /** By how many bytes the numbers after a label's column are longer than any in the head, given the length of each cell. */

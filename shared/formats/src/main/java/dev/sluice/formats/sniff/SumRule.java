@@ -159,7 +159,7 @@ final class SumRule {
     }
 
     private int points(OddRow odd, Check check) {
-        if (!odd.hasLabel() && !table.hasOwnName(odd.row()) && !table.mayBeFooter(odd.row())) {
+        if (!odd.hasLabel() && !table.standsApart(odd.row())) {
             // Among signed amounts, any row may add up by chance.
             return 0;
         }
@@ -221,7 +221,7 @@ final class SumRule {
     void judgeFirst(CellRow top, Rows below) {
         OddRow odd = new OddRow(top, Kind.NUMBERS, table.key, SumLabel.of(top.cell(table.key)));
         boolean sum = top.kind(table.key) != table.kind(table.key) && table.isTrailer(top);
-        if (table.isSparse(top) || (isPlain(odd) && table.hasOwnName(top))) {
+        if (table.isSparse(top) || (isPlain(odd) && table.standsApart(top))) {
             below.forEach(row -> totals.add(numbers(row, 0)));
             totals.rows = below.size();
             Check check = totals.check(numbers(top, 0), SumLabel.NONE);

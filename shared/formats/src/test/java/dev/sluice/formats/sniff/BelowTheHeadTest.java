@@ -125,7 +125,7 @@ class BelowTheHeadTest {
             T,ROWS,SUM,                         | 1
             South,7,4,5                         | 0
             South,tea,, | 0
-            North,Eindstand,SUM,SUM             | 1
+            Overall,tea,SUM,SUM                 | 1
             Max,tea,4,5                         | 0
             """)
     void aLastRowOfFullWidthIsRejectedIfItMayBeATotalOrATrailer(String last, long rejected) throws IOException {
