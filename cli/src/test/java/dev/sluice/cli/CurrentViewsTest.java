@@ -66,6 +66,17 @@ class CurrentViewsTest {
     }
 
     @Test
+    void aRowThatLookedLikeASumKeepsItsOrder() throws IOException {
+        feed("key: [id]");
+        lake.run(
+                "big.csv",
+                "id,v\n" + "Acme,1\n".repeat(900) + "Total Wines,2\n" + "Acme,1\n".repeat(900) + "Mill,3\nMill,4\n");
+        assertThat(current("id, v", "shop")).containsExactly("Acme 1", "Mill 4", "Total Wines 2");
+        assertThat(Sql.rows("select id from shop order by _id desc limit 1")).containsExactly("Mill");
+        assertThat(Sql.rows("select count(distinct _id) from shop")).containsExactly("1803");
+    }
+
+    @Test
     void aLongRowIsStillRejected() throws IOException {
         feed("key: [id]\ndelimited: {header: true}\ncolumns: [{name: id}, {name: v}]");
         lake.run("a.csv", "id,v\n1,a\n1,b,c,d\n2,e\n");

@@ -56,6 +56,11 @@ final class ByteWindow {
         ended = true;
     }
 
+    /** Says where in the file a held byte stood, since a row's key is made from its offset. */
+    void place(int at, long offset) {
+        origin = offset - at;
+    }
+
     /** A generation counter, which changes whenever the content is replaced. */
     int openings() {
         return openings;

@@ -282,6 +282,7 @@ final class FlatPieceParser {
         for (Verdict verdict : verdicts) {
             FlatRow row = verdict.row();
             int end = at + scanner.codec.encode(row.raw()).length;
+            window.place(at, row.start());
             if (verdict.action() == Verdict.Action.WRITE) {
                 scanner.scan(at, 0);
                 takeRow(file.boundTypes.get(0), row.line(), parents, totals, consumer);
