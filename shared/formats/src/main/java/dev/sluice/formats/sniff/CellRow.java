@@ -84,8 +84,7 @@ final class CellRow {
     }
 
     boolean hasDigitsBeside(int column) {
-        return IntStream.range(0, width)
-                .anyMatch(i -> i != column && cell(i).chars().anyMatch(Character::isDigit));
+        return columns(kind -> true).anyMatch(i -> i != column && cell(i).matches("(?s).*\\d.*"));
     }
 
     /** How many cells describe the row, as all but numbers and missing values do. */

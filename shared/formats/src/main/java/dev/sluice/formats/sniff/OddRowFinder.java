@@ -86,10 +86,8 @@ final class OddRowFinder {
 
     /** Whether text has three words or more in a pattern that its column lacks, as "6 rows selected" has, and is no long name. */
     private static boolean isPhrase(String text, ColumnProfile column) {
-        return words(text) > 2
-                && !column.values().isEmpty()
-                && !column.resembles(text)
-                && !NAME.matcher(text).matches();
+        boolean unlike = !column.values().isEmpty() && !column.resembles(text);
+        return unlike && words(text) > 2 && !NAME.matcher(text).matches();
     }
 
     private boolean isTotalRow(CellRow row) {

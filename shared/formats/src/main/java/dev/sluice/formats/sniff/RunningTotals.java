@@ -47,11 +47,9 @@ final class RunningTotals {
 
     long rows;
 
-    void add(Map<Integer, BigDecimal> amounts) {
-        amounts.forEach((column, amount) -> {
-            sums.merge(column, amount, BigDecimal::add);
-            ranges.computeIfAbsent(column, key -> new DoubleSummaryStatistics()).accept(amount.doubleValue());
-        });
+    void add(int column, BigDecimal amount) {
+        sums.merge(column, amount, BigDecimal::add);
+        ranges.computeIfAbsent(column, key -> new DoubleSummaryStatistics()).accept(amount.doubleValue());
     }
 
     void add(RowTotals run) {

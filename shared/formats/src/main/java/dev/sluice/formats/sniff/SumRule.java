@@ -75,7 +75,7 @@ final class SumRule {
      */
     @Nullable
     Verdict judge(OddRow odd, boolean common) {
-        unread.forEach(row -> totals.add(numbers(row, 0)));
+        unread.forEach(row -> numbers(row, 0).forEach(totals::add));
         unread.clear();
         Map<Integer, BigDecimal> numbers = amounts(odd);
         Check check = totals.check(numbers, odd.word());
@@ -222,7 +222,7 @@ final class SumRule {
         OddRow odd = new OddRow(top, Kind.NUMBERS, table.key, SumLabel.of(top.cell(table.key)));
         boolean sum = top.kind(table.key) != table.kind(table.key) && table.isTrailer(top);
         if (table.isSparse(top) || (isPlain(odd) && table.standsApart(top))) {
-            below.forEach(row -> totals.add(numbers(row, 0)));
+            below.forEach(row -> numbers(row, 0).forEach(totals::add));
             totals.rows = below.size();
             Check check = totals.check(numbers(top, 0), SumLabel.NONE);
             sum |= check.points() >= ENOUGH_POINTS || (check.large() && totals.rows > MANY_ROWS);
