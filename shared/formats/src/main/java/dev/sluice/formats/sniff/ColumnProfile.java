@@ -76,14 +76,18 @@ record ColumnProfile(List<String> values, CellKind kind) {
         return values.stream().allMatch(test);
     }
 
-    /** How a cell starts, with one sign for each run of capitals, small letters, digits or spaces: "Aa Aa" for "Ann Lee". */
+    /**
+     * How a cell starts, with one sign for each run of capitals, small letters or digits: "Aa Aa" for "Ann Lee". Padding of any length is
+     * two spaces.
+     */
     static String pattern(String cell) {
         StringBuilder signs = new StringBuilder();
         char last = 0;
         for (int at = 0; at < cell.length() && signs.length() < SIGNS; at++) {
             char next = cell.charAt(at);
             char sign = Character.isUpperCase(next) ? 'A' : Character.isLetter(next) ? 'a' : isDigit(next) ? '9' : next;
-            signs.append(sign == last && (Character.isLetterOrDigit(sign) || sign == ' ') ? "" : sign);
+            boolean padding = cell.startsWith("   ", at - 2);
+            signs.append(padding || (sign == last && Character.isLetterOrDigit(sign)) ? "" : sign);
             last = sign;
         }
         return signs.toString();
