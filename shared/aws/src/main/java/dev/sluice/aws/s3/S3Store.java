@@ -115,13 +115,22 @@ public final class S3Store implements Store {
 
     @Override
     public List<ObjectVersion> list(String under) throws IOException {
-        return S3Faults.call(address(under), () -> objects(under).toList());
+        return S3Faults.call(address(under), () -> objects(under, null).toList());
+    }
+
+    @Override
+    public List<ObjectVersion> listAfter(String under, String after, int most) throws IOException {
+        return S3Faults.call(
+                address(under),
+                () -> objects(under, after.isEmpty() ? null : prefix + after)
+                        .limit(most)
+                        .toList());
     }
 
     @Override
     public boolean anyKey(String under, KeyTest test) throws IOException {
         return S3Faults.call(address(under), () -> {
-            for (Iterator<ObjectVersion> objects = objects(under).iterator(); objects.hasNext(); ) {
+            for (Iterator<ObjectVersion> objects = objects(under, null).iterator(); objects.hasNext(); ) {
                 if (test.test(objects.next().key())) {
                     return true;
                 }
@@ -131,10 +140,12 @@ public final class S3Store implements Store {
     }
 
     /** Asks for each page of the listing only when it is reached. */
-    private Stream<ObjectVersion> objects(String under) {
+    private Stream<ObjectVersion> objects(String under, @Nullable String startAfter) {
         return client
-                .listObjectsV2Paginator(
-                        request -> request.bucket(bucket).prefix(prefix + under).encodingType(EncodingType.URL))
+                .listObjectsV2Paginator(request -> request.bucket(bucket)
+                        .prefix(prefix + under)
+                        .startAfter(startAfter)
+                        .encodingType(EncodingType.URL))
                 .contents()
                 .stream()
                 .filter(found -> !found.key().endsWith("/"))

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -143,6 +144,23 @@ public final class FolderStore implements Store {
         });
         objects.sort(Comparator.comparing(ObjectVersion::key));
         return objects;
+    }
+
+    @Override
+    public List<ObjectVersion> listAfter(String prefix, String after, int most) throws IOException {
+        TreeSet<String> keys = new TreeSet<>();
+        anyKey(prefix, key -> {
+            if (key.compareTo(after) > 0 && keys.add(key) && keys.size() > most) {
+                keys.pollLast();
+            }
+            return false;
+        });
+        List<ObjectVersion> objects = new ArrayList<>();
+        for (String key : keys) {
+            head(key).ifPresent(objects::add);
+        }
+        // An empty page means the end, so one whose objects have all been deleted meanwhile is skipped.
+        return objects.isEmpty() && !keys.isEmpty() ? listAfter(prefix, keys.last(), most) : objects;
     }
 
     @Override

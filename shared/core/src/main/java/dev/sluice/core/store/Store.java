@@ -53,6 +53,9 @@ public interface Store extends StagingArea {
     /** Every object under a prefix, in key order. Listings need not have version ids or metadata. */
     List<ObjectVersion> list(String prefix) throws IOException;
 
+    /** One page of {@link #list}: the first objects whose keys come after a key. The others are never held in memory. */
+    List<ObjectVersion> listAfter(String prefix, String after, int most) throws IOException;
+
     /** The objects directly in a folder whose keys have an ending, in no fixed order. A local folder looks at no others. */
     default List<ObjectVersion> listFolder(String folder, String ending) throws IOException {
         return list(folder).stream()

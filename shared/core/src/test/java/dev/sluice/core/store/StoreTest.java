@@ -51,6 +51,19 @@ class StoreTest {
     }
 
     @OnEachStore
+    void listsInPages(Place place) throws IOException {
+        Store store = place.store(folder);
+        for (String key : List.of("a/z", "a/é 1", "a/b+c", "a/b/c", "ab", "a/a")) {
+            store.put(key, new byte[1], Store.ABSENT);
+        }
+        assertThat(store.listAfter("a/", "", 2)).extracting(ObjectVersion::key).containsExactly("a/a", "a/b+c");
+        assertThat(store.listAfter("a/", "a/b+c", 9))
+                .extracting(ObjectVersion::key)
+                .containsExactly("a/b/c", "a/z", "a/é 1");
+        assertThat(store.listAfter("a/", "a/é 1", 9)).isEmpty();
+    }
+
+    @OnEachStore
     void oneOfSeveralRacingWritersWins(Place place) throws Exception {
         Store store = place.store(folder);
         ExecutorService threads = Executors.newFixedThreadPool(6);

@@ -58,6 +58,11 @@ public record WatchedStore(Store store, Watcher watcher, boolean chargesPerReque
     }
 
     @Override
+    public List<ObjectVersion> listAfter(String prefix, String after, int most) throws IOException {
+        return watch("list " + prefix, () -> store.listAfter(prefix, after, most));
+    }
+
+    @Override
     public boolean anyKey(String prefix, KeyTest test) throws IOException {
         watcher.before("list " + prefix);
         return store.anyKey(prefix, key -> watch("listed " + key, () -> test.test(key)));

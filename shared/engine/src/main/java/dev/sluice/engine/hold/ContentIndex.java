@@ -23,9 +23,6 @@ import java.util.stream.Stream;
  * source's receipt has that content. Before a claim is dropped its run is stopped, so that it cannot commit later.
  */
 final class ContentIndex {
-    /** The newest receipts that are read to complete the index, so that one function has time for them. A replay reaches the others. */
-    static final int MOST_RECEIPTS = 50_000;
-
     /** How long after its claim a run is waited for. Stopping a live run is safe, but it has to read its file again. */
     private static final long PATIENCE_MILLIS = 2000;
 
@@ -54,6 +51,11 @@ final class ContentIndex {
 
     String contentKey() {
         return contentKey;
+    }
+
+    /** The other sources that have a claim, whether or not it counts. */
+    List<Keyspace> claimantsBeside(Keyspace keys) throws IOException {
+        return others(read(), keys).stream().map(ContentClaim::keys).toList();
     }
 
     /** The receipts, other than the one under these keys, of the sources that are published with the content. */

@@ -3,57 +3,36 @@ package dev.sluice.engine.hold;
 import dev.sluice.core.bytes.Hashes;
 import dev.sluice.core.feed.Feed;
 import dev.sluice.core.input.Source;
-import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.store.Store;
-import dev.sluice.core.store.VersionedJson;
 import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.SourceTransaction;
-import dev.sluice.engine.receipt.FeedRecords;
 import dev.sluice.engine.receipt.Receipt;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 
 /**
  * Finds duplicates of sources that were published in format 1. Their receipts have no digest, but their version is a
- * checksum or an ETag, so the feed's first new file lists them by that, once. A source that has a new file's version has
- * its bytes too, and so takes its digest. From then on the {@link ContentIndex} knows it.
+ * checksum or an ETag, so {@link IndexUpdate} enters them in the {@link ContentIndex} by that. A source that has a new
+ * file's version has its bytes too, and so takes its digest. From then on it is found by its content.
  */
 final class FormatOneIndex {
-    private static final int SHARD_DIGITS = 2;
-
     private final Store lake;
     private final Feed feed;
-    private final String folder;
-
-    /** The sources under a hash of their version and size, for hashes that start alike. */
-    record Shard(Map<String, List<String>> sources) {}
-
-    /** Written last, to show that every shard is there. */
-    record ShardList(List<String> shards) {}
 
     FormatOneIndex(Store lake, Feed feed) {
         this.lake = lake;
         this.feed = feed;
-        this.folder = "commits/_contents/" + Keyspace.safe(feed.name()) + "/format-1/";
     }
 
     /** Gives a digest to the other sources that have this one's bytes. */
     void fillInTwins(Source source, Keyspace own, ContentDigest content) throws IOException {
-        String hash = hash(source.version(), source.size());
-        for (String name : sourcesWith(hash)) {
-            Keyspace keys = new Keyspace(own.feed(), name);
-            if (keys.equals(own)) {
-                continue;
-            }
+        String key = key(source.version(), source.size());
+        for (Keyspace keys : new ContentIndex(lake, feed.name(), key).claimantsBeside(own)) {
             SourceTransaction twin = new SourceTransaction(lake, keys);
             Receipt receipt = twin.completeReceipt()
-                    .filter(found -> found.content() == null && hash.equals(hash(found.version(), found.bytesRead())))
+                    .filter(found -> keyOf(found).equals(Optional.of(key)))
                     .orElse(null);
             Map<String, String> captures = receipt == null
                     ? null
@@ -78,55 +57,16 @@ final class FormatOneIndex {
         return amended;
     }
 
-    private List<String> sourcesWith(String hash) throws IOException {
-        Optional<VersionedJson.Tagged<ShardList>> stored = VersionedJson.read(lake, key("shards"), ShardList.class);
-        String shard = hash.substring(0, SHARD_DIGITS);
-        if (!(stored.isPresent() ? stored.get().value() : build()).shards().contains(shard)) {
-            return List.of();
-        }
-        return VersionedJson.read(lake, key(shard), Shard.class)
-                .map(found -> found.value().sources().getOrDefault(hash, List.of()))
-                .orElse(List.of());
-    }
-
-    /** Runs may do this at the same time: their lists differ only by sources that no longer need to be in them. */
-    private ShardList build() throws IOException {
-        FeedRecords records = new FeedRecords(lake, feed.name());
-        Map<String, String> hashes = new ConcurrentSkipListMap<>();
-        ParallelCalls.each(
-                lake,
-                records.newest(ContentIndex.MOST_RECEIPTS),
-                keys -> records.receipt(keys)
-                        .filter(FormatOneIndex::needsDigest)
-                        .ifPresent(receipt -> hashes.put(keys.source(), hash(receipt.version(), receipt.bytesRead()))));
-        Map<String, Shard> shards = new TreeMap<>();
-        hashes.forEach((source, hash) -> shards.computeIfAbsent(
-                        hash.substring(0, SHARD_DIGITS), unused -> new Shard(new TreeMap<>()))
-                .sources()
-                .computeIfAbsent(hash, unused -> new ArrayList<>())
-                .add(source));
-        ParallelCalls.each(
-                lake,
-                shards.entrySet(),
-                shard -> VersionedJson.write(lake, key(shard.getKey()), shard.getValue(), Store.ANY));
-        ShardList list = new ShardList(List.copyOf(shards.keySet()));
-        VersionedJson.write(lake, key("shards"), list, Store.ANY);
-        return list;
-    }
-
-    /** A split has no digest either, and no objects. */
-    private static boolean needsDigest(Receipt receipt) {
-        return receipt.content() == null
+    /** A receipt's key in the index, if it has rows and no digest. A split has no digest either, and no objects. */
+    static Optional<String> keyOf(Receipt receipt) {
+        boolean needsDigest = receipt.content() == null
                 && receipt.written() > 0
                 && receipt.tables().values().stream()
                         .anyMatch(table -> !table.objects().isEmpty());
+        return needsDigest ? Optional.of(key(receipt.version(), receipt.bytesRead())) : Optional.empty();
     }
 
-    private static String hash(String version, long size) {
-        return Hashes.of(version, Long.toString(size));
-    }
-
-    private String key(String name) {
-        return folder + name + Keyspace.JSON;
+    private static String key(String version, long size) {
+        return "format-1/" + Hashes.of(version, Long.toString(size));
     }
 }

@@ -4,6 +4,8 @@ import dev.sluice.core.bytes.Hashes;
 import dev.sluice.core.feed.Feed;
 import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.feed.RoutingSpec;
+import dev.sluice.core.piece.Progress;
+import dev.sluice.core.store.ConflictException;
 import dev.sluice.core.store.Conflicts;
 import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.store.Store;
@@ -29,11 +31,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps the {@link ContentIndex} complete when a feed's settings change. A run enters only what its own settings forbid to repeat,
  * under its own captures. So the first new file after a change enters the published sources again, from their receipts.
+ * It goes through them in batches and records its place after each, so that any run can go on where another ran out of time.
  */
 public final class IndexUpdate {
-    /** Sources that are entered together, so that an entry which they share is written once. */
-    private static final int BATCH_SOURCES = 256;
-
     private final Store lake;
     private final Feed feed;
     private final Dataset dataset;
@@ -52,36 +52,53 @@ public final class IndexUpdate {
      * Costs no request unless the settings have changed.
      *
      * @param rebuilds whether the run's bytes are already published. It then needs no index, and leaves the work to a run that does
+     * @param progress is called between batches, and may throw to stop the run
      */
-    public void beforeRun(SourceTransaction transaction, boolean rebuilds) throws IOException {
+    public void beforeRun(SourceTransaction transaction, boolean rebuilds, Progress progress) throws IOException {
         IndexState stored = transaction.indexState(dataset).orElse(null);
         if (stored == null) {
             first = transaction;
             return;
         }
         String settings = settings();
-        boolean appended = stored.appended() || feed.appends();
-        if (!stored.settings().equals(settings) && rebuilds) {
-            settings = IndexState.INCOMPLETE;
-        } else if (!stored.settings().equals(settings)) {
-            // If this is interrupted, some receipts have the captures of the old settings and some those of the new.
-            transaction.recordIndexState(new IndexState(IndexState.INCOMPLETE, appended));
-            List<Keyspace> sources = new FeedRecords(lake, feed.name()).newest(ContentIndex.MOST_RECEIPTS);
-            appended |= sources.stream().anyMatch(Keyspace::isAppended);
-            for (int i = 0; feed.spec().holdsDuplicates() && i < sources.size(); i += BATCH_SOURCES) {
-                enter(sources.subList(i, Math.min(sources.size(), i + BATCH_SOURCES)));
+        IndexState state = stored.equals(stored.under(settings, feed.appends()))
+                ? stored
+                : transaction
+                        .updateIndexState(latest -> latest.under(settings, feed.appends()))
+                        .orElseThrow(this::overtaken);
+        ReceiptBatches receipts = new ReceiptBatches(lake, feed.name());
+        while (!rebuilds && state.resumeAfter() != null) {
+            state = enterBatch(transaction, state, receipts.after(state.resumeAfter()));
+            if (!state.settings().equals(settings)) {
+                throw overtaken();
             }
-        }
-        IndexState state = new IndexState(settings, appended);
-        if (!state.equals(stored)) {
-            transaction.recordIndexState(state);
+            progress.reached(0);
         }
     }
 
+    /** Gives the state that is recorded afterwards. If another run has changed it meanwhile, that run's stands. */
+    private IndexState enterBatch(SourceTransaction transaction, IndexState before, ReceiptBatches.Batch batch)
+            throws IOException {
+        if (feed.spec().holdsDuplicates()) {
+            enter(batch.sources());
+        }
+        boolean appended = before.appended() || batch.sources().stream().anyMatch(Keyspace::isAppended);
+        IndexState after = new IndexState(before.settings(), appended, batch.resumeAfter());
+        return transaction
+                .updateIndexState(latest -> latest.equals(before) ? after : latest)
+                .orElseThrow(this::overtaken);
+    }
+
+    private ConflictException overtaken() {
+        return new ConflictException("another run is using feed " + feed.name() + " with other settings");
+    }
+
+    /** Records the settings of the feed's first commit. If another run has recorded its own, these count as a change. */
     public void afterCommit() throws IOException {
-        IndexState state = new IndexState(settings(), feed.appends());
-        if (first != null && !state.equals(IndexState.UNSTATED)) {
-            first.recordIndexState(state);
+        IndexState own = new IndexState(settings(), feed.appends(), null);
+        if (first != null && !own.equals(IndexState.UNSTATED)) {
+            first.updateIndexState(
+                    latest -> latest.equals(IndexState.UNSTATED) ? own : latest.under(own.settings(), own.appended()));
         }
     }
 
@@ -106,17 +123,18 @@ public final class IndexUpdate {
         FeedRecords records = new FeedRecords(lake, feed.name());
         ParallelCalls.each(lake, sources, keys -> {
             Receipt receipt = records.receipt(keys).orElse(null);
-            ContentDigest content =
-                    receipt == null ? null : withTodaysCaptures(receipt).orElse(null);
-            if (receipt == null || content == null) {
+            if (receipt == null) {
                 return;
             }
-            if (!content.equals(receipt.content())) {
+            Optional<ContentDigest> content = withTodaysCaptures(receipt);
+            if (content.filter(today -> !today.equals(receipt.content())).isPresent()) {
                 Conflicts.retry(() -> recapture(keys));
             }
             ContentClaim claim = new ContentClaim(keys, receipt.commit(), Store.ABSENT, System.currentTimeMillis());
-            for (String key :
-                    content.uniqueIn(feed.spec()).map(ContentDigest::keys).orElse(List.of())) {
+            List<String> entries = content.flatMap(today -> today.uniqueIn(feed.spec()))
+                    .map(ContentDigest::keys)
+                    .orElseGet(() -> FormatOneIndex.keyOf(receipt).stream().toList());
+            for (String key : entries) {
                 claims.computeIfAbsent(key, unused -> new ConcurrentLinkedQueue<>())
                         .add(claim);
             }

@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -187,8 +188,9 @@ public final class SourceTransaction {
         return guard.indexState(dataset);
     }
 
-    public void recordIndexState(IndexState state) throws IOException {
-        guard.recordIndexState(state);
+    /** See {@link SchemaGuard#updateIndexState}. */
+    public Optional<IndexState> updateIndexState(UnaryOperator<IndexState> change) throws IOException {
+        return guard.updateIndexState(change);
     }
 
     /** Records the schema of an extraction that is already published, which an abandoned rebuild may have displaced. */

@@ -1,14 +1,10 @@
 package dev.sluice.engine.receipt;
 
-import dev.sluice.core.store.ObjectVersion;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
 import dev.sluice.engine.lake.Keyspace;
 import java.io.IOException;
-import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -73,20 +69,6 @@ public final class FeedRecords {
     private List<Keyspace> extractionsIn(String area) throws IOException {
         return Keyspace.list(lake, area, feed, "").stream()
                 .filter(keys -> !keys.isSplit())
-                .toList();
-    }
-
-    /** The sources with the latest receipts, the newest first. */
-    public List<Keyspace> newest(int most) throws IOException {
-        String folder = Keyspace.RECEIPTS + Keyspace.safe(feed) + "/";
-        return lake.list(folder).stream()
-                .sorted(Comparator.comparing(
-                        object -> Objects.requireNonNullElse(object.modifiedAt(), Instant.EPOCH),
-                        Comparator.reverseOrder()))
-                .map(ObjectVersion::key)
-                .filter(key -> key.endsWith(Keyspace.JSON))
-                .limit(most)
-                .map(key -> new Keyspace(Keyspace.safe(feed), key.substring(folder.length(), key.lastIndexOf('.'))))
                 .toList();
     }
 }

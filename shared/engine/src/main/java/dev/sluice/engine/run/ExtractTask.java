@@ -253,7 +253,10 @@ public abstract class ExtractTask implements PublishTask {
     public final Optional<PreparedCommit> prepare(SourceTransaction transaction, CommitAttempt attempt)
             throws IOException {
         Receipt earlier = transaction.receipt().orElse(null);
-        index.beforeRun(transaction, earlier != null && !earlier.isSuperseded() && sameVersion(transaction) != null);
+        index.beforeRun(
+                transaction,
+                earlier != null && !earlier.isSuperseded() && sameVersion(transaction) != null,
+                growth.progress());
         findAppendedCopy(transaction);
         if (earlier != null && (earlier.repairs() != null || !newRepairs().isEmpty())) {
             repairs = SourceRepairs.ofSource(

@@ -62,6 +62,10 @@ public final class FeedGrowth {
         return inference.attempt(() -> resolveAndAttempt(feed, source, attempt));
     }
 
+    Progress progress() {
+        return progress;
+    }
+
     OnePassInference inference() {
         return inference;
     }

@@ -82,8 +82,7 @@ record PublishedSchema(
 
     /** Format 1 did not say whether its feed appended, so only a listing of its sources shows that. */
     IndexState indexState() {
-        return Objects.requireNonNullElse(
-                index, sinceFormatOne == null ? IndexState.UNSTATED : new IndexState(IndexState.INCOMPLETE, false));
+        return Objects.requireNonNullElse(index, sinceFormatOne == null ? IndexState.UNSTATED : IndexState.EMPTY);
     }
 
     /** Format 1 recorded a staged table as if it were the feed's. It is the only kind whose rejects have no columns. */

@@ -3,6 +3,7 @@ package dev.sluice.engine.schema;
 import dev.sluice.core.commit.ChangeSet;
 import dev.sluice.core.commit.Committer;
 import dev.sluice.core.store.ConflictException;
+import dev.sluice.core.store.Conflicts;
 import dev.sluice.core.store.StagedObject;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -142,26 +144,27 @@ public final class SchemaGuard {
                 : Optional.ofNullable(found.schema()).map(PublishedSchema::indexState);
     }
 
-    /** Changes nothing else in the record. That the feed has appended is never taken back. */
-    public void recordIndexState(IndexState wanted) throws IOException {
+    /** Applies a change to the latest state, and gives the result. Empty if the feed has no record. */
+    public Optional<IndexState> updateIndexState(UnaryOperator<IndexState> change) throws IOException {
         if (found.schema() == null) {
             found = cache.read(lake, key(keys));
         }
-        for (PublishedSchema before = found.schema(); before != null; before = found.schema()) {
-            IndexState next = new IndexState(
-                    wanted.settings(), wanted.appended() || before.indexState().appended());
-            if (next.equals(before.indexState())) {
-                return;
+        return Conflicts.retry(() -> {
+            PublishedSchema before = found.schema();
+            if (before == null) {
+                return Optional.empty();
             }
-            try {
-
-                VersionedJson.write(lake, key(keys), before.withHistory(before.sinceFormatOne(), next), found.tag());
-                found = cache.read(lake, key(keys));
-                return;
-            } catch (ConflictException e) {
-                found = cache.read(lake, key(keys));
+            IndexState next = change.apply(before.indexState());
+            if (!next.equals(before.indexState())) {
+                try {
+                    VersionedJson.write(
+                            lake, key(keys), before.withHistory(before.sinceFormatOne(), next), found.tag());
+                } finally {
+                    found = cache.read(lake, key(keys));
+                }
             }
-        }
+            return Optional.of(next);
+        });
     }
 
     private boolean isRecorded(Dataset dataset, RunKind kind) {
