@@ -33,9 +33,7 @@ record FeedReplay(Lake lake, Replay.Scope scope, RunListener listener) {
         Optional<ReplayJob.Report> remote = runRemotely(feed);
         Replay.Candidates candidates =
                 remote.map(job -> leftBy(job, feed)).orElse(Replay.everySource(lake.store(), feed.name()));
-        EarlierRows earlier = feed.spec().routing().delivery() != null && !feed.appends()
-                ? new EarlierRows(lake.store(), feed.name(), candidates.of(Replay.Round.PUBLISHED))
-                : null;
+        Optional<EarlierRows> earlier = EarlierRows.of(lake.store(), feed, candidates);
         CallSnapshots snapshots = new CallSnapshots(lake.store());
         Map<String, Integer> positions = new HashMap<>();
         new Replay(lake.extractor(), EngineSpi.addresses()::find, scope).run(feed, candidates, replayed -> {
@@ -53,7 +51,7 @@ record FeedReplay(Lake lake, Replay.Scope scope, RunListener listener) {
             listener.finished(result);
         });
         snapshots.update(results);
-        long replaced = earlier == null ? FileResult.replacedRows(results) : earlier.replaced();
+        long replaced = earlier.isPresent() ? earlier.get().replaced(results) : FileResult.replacedRows(results);
         HiddenValues hidden = new HiddenValues(lake, feed);
         boolean erases = hidden.inRemovedRows();
         if (results.isEmpty() && remote.isEmpty() && !erases) {

@@ -129,8 +129,8 @@ public final class InputFormats {
 
     private Inferred inferFrom(Feed feed, Samples samples) throws IOException {
         boolean named = listsTables(feed) || FormatSections.keyIn(feed.tree()).isPresent();
-        Optional<Inferred> tables = ArchiveInference.infer(feed, samples);
-        return tables.isPresent() ? tables.get() : (named ? required(feed) : recognize(samples)).infer(feed, samples);
+        return ArchiveInference.infer(
+                feed, samples, () -> (named ? required(feed) : recognize(samples)).infer(feed, samples));
     }
 
     /** The feed with what it leaves out taken from an inference. One that was made for another format is ignored. */

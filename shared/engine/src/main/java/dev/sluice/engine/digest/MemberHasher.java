@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemberHasher {
     private final List<Hashed> members = new ArrayList<>();
-    private final List<String> filesWithRows = new ArrayList<>();
     private final boolean hasKeys;
 
     /** Whether the feed's keys cover all that the present member has given. */
@@ -60,14 +59,6 @@ public final class MemberHasher {
         Reading reading = reader.read(new Member(member.source(), member.address(), bytes, member.kind()));
         String hash = reading.rows == Rows.NONE ? "" : bytes.hash();
         members.add(new Hashed(new MemberDigest(member.path(), hash, reading.table), reading.rows, covered));
-        if (reading.rows != Rows.NONE) {
-            filesWithRows.add(member.kind() == Member.Kind.ONE_OF_SHEETS ? member.path() : member.filePath());
-        }
-    }
-
-    /** The paths of the members that had rows. A workbook with one sheet goes by its file's. */
-    public List<String> filesWithRows() {
-        return filesWithRows;
     }
 
     /** Null if the source is a plain file. */

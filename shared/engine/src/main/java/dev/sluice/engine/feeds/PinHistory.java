@@ -2,6 +2,7 @@ package dev.sluice.engine.feeds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.core.format.Inferred;
 import dev.sluice.core.input.SourceIdentity;
 import dev.sluice.core.schema.Change;
 import dev.sluice.core.tree.JsonYaml;
@@ -10,12 +11,20 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The versions of a pin after its first. Each is a comment in the pin, so that one conditional write changes both. */
-public record PinHistory(List<Step> steps) {
-    public static final PinHistory FIRST = new PinHistory(List.of());
+/**
+ * Where a pin came from, and its versions after the first. These are comments in the pin, so that one conditional write changes both.
+ *
+ * @param firstMember see {@link Inferred#firstMember}
+ */
+public record PinHistory(@Nullable String firstMember, List<Step> steps) {
+    public static final PinHistory FIRST = new PinHistory(null, List.of());
 
-    private static final String LEAD = "# grew: ";
+    private static final String ORIGIN = "# from: ";
+    private static final String GREW = "# grew: ";
+
+    record Origin(String member) {}
 
     /**
      * One version, and the file that caused it. Components are JSON keys.
@@ -27,19 +36,28 @@ public record PinHistory(List<Step> steps) {
             int version, List<Change> changes, String source, String sourceVersion, String before, String after) {}
 
     public static PinHistory of(String address, byte[] pin) {
-        return new PinHistory(new String(pin, UTF_8)
+        return new PinHistory(
+                read(address, pin, ORIGIN, Origin.class)
+                        .map(Origin::member)
+                        .findFirst()
+                        .orElse(null),
+                read(address, pin, GREW, Step.class).toList());
+    }
+
+    private static <T extends Record> Stream<T> read(String address, byte[] pin, String lead, Class<T> type) {
+        return new String(pin, UTF_8)
                 .lines()
                 .takeWhile(line -> line.startsWith("#"))
-                .filter(line -> line.startsWith(LEAD))
+                .filter(line -> line.startsWith(lead))
                 .map(line -> JsonYaml.parseJson(
-                        address, line.substring(LEAD.length()).getBytes(UTF_8)))
-                .map(step -> RecordBinder.bind(step, Step.class))
-                .toList());
+                        address, line.substring(lead.length()).getBytes(UTF_8)))
+                .map(json -> RecordBinder.bind(json, type));
     }
 
     public PinHistory plus(List<Change> changes, SourceIdentity source, String before, String after) {
         Step step = new Step(steps.size() + 2, changes, source.address(), source.version(), before, after);
-        return new PinHistory(Stream.concat(steps.stream(), Stream.of(step)).toList());
+        return new PinHistory(
+                firstMember, Stream.concat(steps.stream(), Stream.of(step)).toList());
     }
 
     /**
@@ -66,19 +84,19 @@ public record PinHistory(List<Step> steps) {
                 .toList();
     }
 
-    /** Only ASCII is written, since YAML forbids some other characters in a comment and ends it at others. */
     String comments() {
-        StringBuilder text = new StringBuilder();
-        for (Step step : steps) {
-            text.append(LEAD);
-            for (char next : JsonYaml.json(step).toCharArray()) {
-                text.append(
-                        next < 0x7F
-                                ? String.valueOf(next)
-                                : "\\u" + HexFormat.of().toHexDigits(next));
-            }
-            text.append('\n');
-        }
+        StringBuilder text = new StringBuilder(firstMember == null ? "" : comment(ORIGIN, new Origin(firstMember)));
+        steps.forEach(step -> text.append(comment(GREW, step)));
         return text.toString();
+    }
+
+    /** Only ASCII is written, since YAML forbids some other characters in a comment and ends it at others. */
+    private static String comment(String lead, Record value) {
+        StringBuilder text = new StringBuilder(lead);
+        for (char next : JsonYaml.json(value).toCharArray()) {
+            text.append(
+                    next < 0x7F ? String.valueOf(next) : "\\u" + HexFormat.of().toHexDigits(next));
+        }
+        return text.append('\n').toString();
     }
 }

@@ -106,9 +106,10 @@ public final class FeedResolver {
                 : completed(feed, Pin.parse(lake, feed.name(), pin.get().content()));
         Inferred inferred = pinned.isEmpty() && formats.needsInference(feed) ? inference.make() : Inferred.NOTHING;
         if (!inferred.settings().values().isEmpty()) {
+            PinHistory origin = new PinHistory(inferred.firstMember(), List.of());
             return new Resolved(
                     compile(feed, inferred.settings()),
-                    basis.with(Pin.text(inferred.settings()), PinHistory.FIRST),
+                    basis.with(Pin.text(inferred.settings(), origin), origin),
                     inferred.notes());
         }
         CompiledFeed fresh = CompiledFeed.of(pinned.orElse(feed), formats);

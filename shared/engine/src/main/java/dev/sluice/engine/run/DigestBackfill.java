@@ -59,6 +59,7 @@ final class DigestBackfill {
                     tuning.pieceBytes(),
                     offset -> offset < SAMPLED_BYTES,
                     SourceScreen.NONE,
+                    member -> {},
                     drift -> {},
                     members);
         }

@@ -167,8 +167,8 @@ public final class Extractor {
             HoldCheck holds = new HoldCheck(lake, feed, routed.source(), routed.keys());
             return growth.attempt(feed, routed.source(), resolved -> {
                 WholeFileTask task = replaying
-                        ? new RebuildTask(this, routed, resolved, lookup, holds, growth)
-                        : new WholeFileTask(this, routed, resolved, lookup, holds, growth, progress);
+                        ? new RebuildTask(this, routed, feed, resolved, lookup, holds, growth)
+                        : new WholeFileTask(this, routed, feed, resolved, lookup, holds, growth, progress);
                 return task.run(pipeline.get());
             });
         };

@@ -1,5 +1,6 @@
 package dev.sluice.engine.run;
 
+import dev.sluice.core.feed.Feed;
 import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.piece.Progress;
 import dev.sluice.core.store.VersionedJson;
@@ -17,11 +18,12 @@ final class RebuildTask extends WholeFileTask {
     RebuildTask(
             Extractor extractor,
             RoutedSource routed,
+            Feed written,
             FeedResolver.Resolved resolved,
             FeedLookup lookup,
             HoldCheck holds,
             FeedGrowth growth) {
-        super(extractor, routed, resolved, lookup, holds, growth, Progress.NONE);
+        super(extractor, routed, written, resolved, lookup, holds, growth, Progress.NONE);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.sluice.core.convert.BatchSink;
 import dev.sluice.core.convert.Counters;
 import dev.sluice.core.convert.Decision;
 import dev.sluice.core.input.Member;
+import dev.sluice.core.input.Members;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.piece.PieceReader;
 import dev.sluice.core.piece.Progress;
@@ -53,10 +54,14 @@ public final class SourceConverter {
     public static Counters run(
             CompiledFeed feed, Source source, BatchSink sink, Workers workers, int pieceBytes, Progress progress)
             throws IOException {
-        return run(feed, source, sink, workers, pieceBytes, progress, SourceScreen.NONE, drift -> {}, null);
+        return run(
+                feed, source, sink, workers, pieceBytes, progress, SourceScreen.NONE, member -> {}, drift -> {}, null);
     }
 
-    /** @param hasher null if the source needs no digest. Otherwise each member is unpacked to its end, even if the reading stops */
+    /**
+     * @param check sees each member that has a table before it is read, and may throw to refuse the source
+     * @param hasher null if the source needs no digest. Otherwise each member is unpacked to its end, even if the reading stops
+     */
     static Counters run(
             CompiledFeed feed,
             Source source,
@@ -65,12 +70,13 @@ public final class SourceConverter {
             int pieceBytes,
             Progress progress,
             SourceScreen screen,
+            Members.Visitor check,
             DriftListener listener,
             @Nullable MemberHasher hasher)
             throws IOException {
         SourceConverter conversion = new SourceConverter(feed, sink, workers, pieceBytes, progress, screen, listener);
         Counters all = new Counters();
-        List<Decision> unread = feed.eachMember(source, member -> conversion.route(member, hasher));
+        List<Decision> unread = feed.eachMember(source, member -> conversion.route(member, check, hasher));
         conversion.router.sharedTables().forEach(all::decide);
         unread.forEach(all::decide);
         conversion.router.finish(source);
@@ -78,11 +84,15 @@ public final class SourceConverter {
         return all;
     }
 
-    private void route(Member member, @Nullable MemberHasher hasher) throws IOException {
+    private void route(Member member, Members.Visitor check, @Nullable MemberHasher hasher) throws IOException {
         MemberRouter.MemberRoute route = router.route(member).orElse(null);
-        if (route != null && hasher != null) {
+        if (route == null) {
+            return;
+        }
+        check.visit(member);
+        if (hasher != null) {
             hasher.observe(member, observed -> read(observed, route));
-        } else if (route != null) {
+        } else {
             read(member, route);
         }
     }

@@ -26,6 +26,7 @@ final class SourceRepairTask extends WholeFileTask {
         super(
                 extractor,
                 routed,
+                feed,
                 resolved,
                 () -> feed,
                 new HoldCheck(extractor.lake(), feed, routed.source(), routed.keys()),

@@ -1,14 +1,15 @@
 package dev.sluice.engine.run;
 
 import dev.sluice.core.convert.Counters;
+import dev.sluice.core.feed.Feed;
 import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.feed.MemberFeeds;
+import dev.sluice.core.input.Members;
 import dev.sluice.core.piece.Progress;
 import dev.sluice.core.piece.Tuning;
 import dev.sluice.core.store.ConflictException;
 import dev.sluice.engine.digest.ContentInspector;
 import dev.sluice.engine.digest.TableSample;
-import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.feeds.FeedLookup;
 import dev.sluice.engine.hold.HoldCheck;
 import dev.sluice.engine.publish.Pipeline;
@@ -22,7 +23,7 @@ import dev.sluice.engine.write.CommitAttempt;
 import dev.sluice.engine.write.RowProducer;
 import dev.sluice.engine.write.StagedResult;
 import dev.sluice.engine.write.StagingWriter;
-import dev.sluice.formats.archive.PartNames;
+import dev.sluice.formats.archive.OneTableCheck;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -34,18 +35,23 @@ class WholeFileTask extends ExtractTask {
     /** A commit of deferred objects may be taken back, which would waste too much work on a larger file. */
     private static final long LARGEST_DEFERRED_SOURCE = 8 << 20;
 
+    /** The feed without its pin. */
+    private final Feed written;
+
     private final Progress progress;
     private final OnePassInference inference;
 
     WholeFileTask(
             Extractor extractor,
             RoutedSource routed,
+            Feed written,
             FeedResolver.Resolved resolved,
             FeedLookup lookup,
             HoldCheck holds,
             FeedGrowth growth,
             Progress progress) {
         super(extractor, routed, resolved, lookup, holds, growth);
+        this.written = written;
         this.progress = progress;
         this.inference = growth.inference();
     }
@@ -80,10 +86,10 @@ class WholeFileTask extends ExtractTask {
                             tuning.pieceBytes(),
                             progress,
                             screen,
+                            memberCheck(transaction),
                             drift -> growEarly(transaction, drift),
                             inspector.memberHasher());
                     inference.verify().forEach(counters::decide);
-                    checkOneTable(transaction, inspector.memberHasher().filesWithRows());
                     resolved.notes().forEach(counters::decide);
                     return counters;
                 });
@@ -108,28 +114,20 @@ class WholeFileTask extends ExtractTask {
      * A pin of one table does not say that every later member without a header belongs to it, so they must go together as in a first
      * archive. In format 1 a pin did say that, and so do written columns.
      */
-    private void checkOneTable(SourceTransaction transaction, List<String> members) throws IOException {
-        FeedSpec spec = resolved.feed().feed().spec();
-
-        if (members.size() < 2
-                || spec.delimited() == null
-                || !Boolean.FALSE.equals(spec.delimited().rows().header())
-                || !spec.archive().isEmpty()
-                || !MemberFeeds.mayHaveSeveral(lookup.get().spec())
-                || transaction.feedDatesFromFormatOne(dataset())) {
-            return;
-        }
-        String first = members.get(0);
-        for (String other : members) {
-            if (!PartNames.suggestOneTable(first, other)) {
-                throw new BadDataException(first + " and " + other
-                                + " have no header, and names that do not show that they belong together, so they could be one table or two."
-                                + " If all files are one table, copy 'columns' from the feed's pin into the feed. Otherwise list every table, as in"
-                                + " 'archive: {" + dataset().tables().get(0).name() + ": {members: \"" + first
-                                + "\"}, OTHER: {members: \"" + other + "\"}}'")
-                        .in(routed.address());
-            }
-        }
+    private Members.Visitor memberCheck(SourceTransaction transaction) throws IOException {
+        Feed feed = resolved.feed().feed();
+        FeedSpec spec = feed.spec();
+        boolean isOpen = spec.delimited() != null
+                && Boolean.FALSE.equals(spec.delimited().rows().header())
+                && spec.archive().isEmpty()
+                && MemberFeeds.mayHaveSeveral(written.spec())
+                && !transaction.feedDatesFromFormatOne(dataset());
+        return isOpen
+                ? new OneTableCheck(
+                        feed,
+                        dataset().tables().get(0).name(),
+                        resolved.basis().history().firstMember())
+                : member -> {};
     }
 
     @Override

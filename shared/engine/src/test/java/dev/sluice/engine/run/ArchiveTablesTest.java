@@ -183,11 +183,38 @@ class ArchiveTablesTest {
     }
 
     @Test
-    void aPinOfOneTableTakesLaterPartsAndSingleMembersOfAnyName() throws IOException {
+    void aPinOfOneTableTakesLaterPartsAndMembersNamedAfterTheirArchives() throws IOException {
         deliver("{}", "a.zip", "sales.csv", "1,Ann,2020-01-01\n2,Bob,2020-02-01\n");
-        deliver("{}", "b.zip", "north.csv", "3,Cy,2020-01-01\n", "south.csv", "4,Di,2020-02-01\n", "done.txt", "");
-        deliver("{}", "c.zip", "export.csv", "5,Ed,2020-03-01\n");
+        deliver(
+                "{}",
+                "b.zip",
+                "done.txt",
+                "",
+                "sales_north.csv",
+                "3,Cy,2020-01-01\n",
+                "sales_south.csv",
+                "4,Di,2020-02-01\n");
+        deliver("{}", "export_3fa9c.zip", "export_3fa9c.csv", "5,Ed,2020-03-01\n");
         assertThat(lake.query("select sum(column_1) from {feed}")).containsExactly("15");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            archive: {feed: {members: verkäufe.csv, delimited: {delimiter: ",", header: false}, COLUMNS}, other: {members: returns.csv}} | 2
+            COLUMNS                                                                                                                      | 4
+            """)
+    void anUnrelatedMemberThatComesAloneIsAskedAboutToo(String setting, String rows) throws IOException {
+        String[] sales = {"verkäufe.csv", "1,Ann,2020-01-01\n2,Bob,2020-02-01\n"};
+        String[] returns = {"returns.csv", "3,Cy,2020-01-01\n4,Di,2020-02-01\n"};
+        deliver("{}", "a.zip", sales);
+        assertThatThrownBy(() -> deliver("{}", "b.zip", returns))
+                .hasMessageContainingAll("verkäufe.csv and returns.csv", "one table or two");
+        assertThat(lake.query("select count(*) from {feed}")).containsExactly("2");
+
+        String columns =
+                "columns: [{name: column_1, type: long}, {name: column_2, type: string}, {name: column_3, type: date}]";
+        deliver(setting.replace("COLUMNS", columns), "b.zip", returns);
+        assertThat(lake.query("select count(*) from {feed}")).containsExactly(rows);
     }
 
     @Test

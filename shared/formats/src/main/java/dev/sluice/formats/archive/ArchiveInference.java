@@ -7,6 +7,7 @@ import dev.sluice.core.format.Samples;
 import dev.sluice.core.input.Members;
 import dev.sluice.core.input.SelectedMembers;
 import dev.sluice.core.input.Source;
+import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.tree.Node;
 import dev.sluice.core.tree.RecordBinder;
 import dev.sluice.engine.fault.BadDataException;
@@ -19,7 +20,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -35,22 +35,26 @@ public final class ArchiveInference {
         this.samples = samples;
     }
 
-    /** The settings under {@code archive}. Empty if the files are to be read like a plain file, into one table. */
-    public static Optional<Inferred> infer(Feed feed, Samples samples) throws IOException {
+    /**
+     * The settings under {@code archive}, if the files need several tables.
+     *
+     * @param plain the inference for files that are read like a plain file
+     */
+    public static Inferred infer(Feed feed, Samples samples, ParallelCalls.Call<Inferred> plain) throws IOException {
         ArchiveInference inference = new ArchiveInference(feed, samples);
         if (!feed.spec().archive().isEmpty()) {
-            return Optional.of(inference.completeTables());
+            return inference.completeTables();
         } else if (!MemberFeeds.mayHaveSeveral(feed.spec())) {
-            return Optional.empty();
+            return plain.make();
         }
         String first = samples.head().address();
         boolean inArchive =
                 samples.sources().stream().noneMatch(sample -> sample.address().equals(first));
-        return inArchive ? inference.findTables() : Optional.empty();
+        return inArchive ? inference.findTables(plain) : plain.make();
     }
 
-    /** Finds the tables. Empty if the members are all XML, all JSON or all of one shape, and so are read like a plain file. */
-    private Optional<Inferred> findTables() throws IOException {
+    /** Finds the tables. Members that are all XML, all JSON or all of one shape are read like a plain file. */
+    private Inferred findTables(ParallelCalls.Call<Inferred> plain) throws IOException {
         MemberShapes shapes = new MemberShapes(feed);
         MemberGroups groups = new MemberGroups();
         Map<String, String> firstOfKind = new TreeMap<>();
@@ -78,13 +82,22 @@ public final class ArchiveInference {
         // A table that only peers have is added when one of them is published.
         found.values().removeIf(group -> !hasOwn(group.addresses));
         if (found.size() < 2) {
-            return Optional.empty();
+            Inferred table = plain.make();
+            String first = found.values().stream()
+                    .flatMap(group -> group.firstWithoutHeader().stream())
+                    .findAny()
+                    .orElse(null);
+            return new Inferred(
+                    table.settings(),
+                    table.whole(),
+                    table.notes(),
+                    samples.head().alone() ? null : first);
         }
         for (Map.Entry<String, MemberGroup> table : found.entrySet()) {
             MemberGroup group = table.getValue();
             infer(MemberFeeds.of(feed, table.getKey()), group.addresses, Map.of("members", group.patterns));
         }
-        return Optional.of(result());
+        return result();
     }
 
     /** Infers what the tables that the feed lists leave out. */

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -47,6 +48,10 @@ final class MemberGroups {
 
         private MemberGroup(Flat shape) {
             this.shape = shape;
+        }
+
+        Optional<String> firstWithoutHeader() {
+            return shape.lacksHeader() ? Optional.of(paths.first()) : Optional.empty();
         }
     }
 
@@ -118,9 +123,9 @@ final class MemberGroups {
     /** The group for a member of its shape. Without a header that takes both the name and the types: most lookup tables have one number among texts. */
     private static MemberGroup joined(MemberGroup group, String path, Flat shape) {
         if (shape.lacksHeader() && Math.max(shape.typedColumns(), group.shape.typedColumns()) < 2) {
-            throw oneTableOrTwo(group, path, "too few columns of numbers or dates to tell them apart");
-        } else if (shape.lacksHeader() && !PartNames.suggestOneTable(group.paths.first(), path)) {
-            throw oneTableOrTwo(group, path, "types that agree, but names that do not show that they belong together");
+            throw question(group).about(path, "too few columns of numbers or dates to tell them apart");
+        } else if (shape.lacksHeader()) {
+            question(group).askUnlessPart(path);
         }
         return group;
     }
@@ -128,17 +133,13 @@ final class MemberGroups {
     /** The group for a member of its series. One column may differ, as codes do that are all digits in one part. */
     private static MemberGroup continued(MemberGroup group, String path, Flat shape) {
         if (group.shape.contradictions(shape) > 1) {
-            throw oneTableOrTwo(group, path, "names that differ only in digits, but other types in several columns");
+            throw question(group).about(path, "names that differ only in digits, but other types in several columns");
         }
         return group;
     }
 
-    private static BadDataException oneTableOrTwo(MemberGroup group, String path, String evidence) {
-        String first = group.paths.first();
-        return new BadDataException(
-                first + " and " + path + " have no header and " + evidence + ", so they could be one"
-                        + " table or two. If all files are one table, set 'archive: {TABLE: {members: \"*\"}}'. Otherwise list every table, as in"
-                        + " 'archive: {TABLE: {members: \"" + first + "\"}, OTHER: {members: \"" + path + "\"}}'");
+    private static OneTableOrTwo question(MemberGroup group) {
+        return new OneTableOrTwo(group.paths.first(), "TABLE", "set 'archive: {TABLE: {members: \"*\"}}'", "");
     }
 
     private MemberGroup newGroup(Flat shape) {

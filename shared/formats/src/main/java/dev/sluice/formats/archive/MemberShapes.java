@@ -2,6 +2,7 @@ package dev.sluice.formats.archive;
 
 import dev.sluice.core.feed.ColumnSpec;
 import dev.sluice.core.feed.Feed;
+import dev.sluice.core.feed.InputSpec;
 import dev.sluice.core.feed.MemberFeeds;
 import dev.sluice.core.format.Inferred;
 import dev.sluice.core.format.Samples;
@@ -102,7 +103,7 @@ final class MemberShapes {
 
     private final Feed feed;
     private final DelimitedInput delimited = new DelimitedInput();
-    private final Tuning tuning = Tuning.forThreads(1).withPieceBytes(SAMPLE_BYTES);
+
     private String lastHeader = "";
     private MemberShape last = new Blank();
 
@@ -114,15 +115,8 @@ final class MemberShapes {
 
     /** The member can still be read from its start afterwards. */
     MemberShape of(Member member) throws IOException {
-        Samples sample =
-                new Samples(List.of(new MemberSample(member)), feed.spec().input(), tuning, SAMPLE_BYTES);
-        String firstLine = sample.head()
-                .text()
-                .stripLeading()
-                .lines()
-                .findFirst()
-                .orElse("")
-                .toLowerCase(Locale.ROOT);
+        Samples sample = sample(member, feed.spec().input());
+        String firstLine = firstLine(sample).toLowerCase(Locale.ROOT);
         if (firstLine.isEmpty()) {
             return new Blank();
         } else if (feed.spec().delimited() == null && XmlInput.isXml(sample)) {
@@ -142,6 +136,23 @@ final class MemberShapes {
             last = shape;
         }
         return last;
+    }
+
+    /** Whether the member has only white space. It can still be read from its start afterwards. */
+    static boolean isBlank(Member member, InputSpec settings) throws IOException {
+        return firstLine(sample(member, settings)).isEmpty();
+    }
+
+    private static Samples sample(Member member, InputSpec settings) {
+        return new Samples(
+                List.of(new MemberSample(member)),
+                settings,
+                Tuning.forThreads(1).withPieceBytes(SAMPLE_BYTES),
+                SAMPLE_BYTES);
+    }
+
+    private static String firstLine(Samples sample) throws IOException {
+        return sample.head().text().stripLeading().lines().findFirst().orElse("");
     }
 
     private static String lettersAndDigits(String text) {

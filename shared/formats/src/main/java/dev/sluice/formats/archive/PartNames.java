@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * Their values cannot show that: sales and returns have the same codes and types. Only words that are known to name a part count, so an
  * unknown word leads to a question and never to a wrong table.
  */
-public final class PartNames {
+final class PartNames {
     private static final List<String> TIMES = Stream.concat(Stream.of(Month.values()), Stream.of(DayOfWeek.values()))
             .map(time -> time.name().toLowerCase(Locale.ROOT))
             .toList();
@@ -27,7 +27,7 @@ public final class PartNames {
     private PartNames() {}
 
     /** They are if they differ only in digits and in words for times and places. */
-    public static boolean suggestOneTable(String some, String other) {
+    static boolean suggestOneTable(String some, String other) {
         Set<String> first = words(some);
         Set<String> second = words(other);
         return Stream.concat(first.stream(), second.stream())
