@@ -74,6 +74,22 @@ class ChangingFeedViewsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+        output: {format: parquet} | output: {format: iceberg}       | shop
+        output: {format: iceberg} | output: {format: parquet}       | shop
+        output: {format: parquet} | tables: {shop: {name: outlets}} | outlets
+        """)
+    void aViewOfATableThatHasYetToMoveFailsInsteadOfBeingEmpty(String before, String after, String table)
+            throws IOException {
+        lake.feed(before).run("a.csv", "id,town\n1,Ulm\n");
+        lake.feed(after);
+        assertThatThrownBy(() -> view("select count(*) from " + table)).hasMessageContaining("Run sluice replay");
+
+        lake.call("replay").exits(0);
+        assertThat(view("select town from " + table)).containsExactly("Ulm");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
         parquet | {name: code}               | {name: code, drop: true}
         csv     | {name: code}               | {name: code, drop: true}
         parquet | {name: code}               | {name: code, mask: redact}

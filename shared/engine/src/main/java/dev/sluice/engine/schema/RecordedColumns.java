@@ -3,6 +3,7 @@ package dev.sluice.engine.schema;
 import dev.sluice.core.schema.Field;
 import dev.sluice.core.store.ObjectVersion;
 import dev.sluice.core.store.Store;
+import dev.sluice.engine.lake.Dataset;
 import dev.sluice.engine.lake.DatasetIds;
 import dev.sluice.engine.lake.Keyspace;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** A feed's schema record at one moment, for those who read its tables without its settings. A table has its folder's name. */
 public final class RecordedColumns {
@@ -44,7 +46,7 @@ public final class RecordedColumns {
         return published.feed();
     }
 
-    /** As {@link dev.sluice.engine.lake.Dataset#masks} gives them. */
+    /** As {@link Dataset#masks} gives them. */
     public Map<String, String> masks() {
         return Objects.requireNonNullElse(published.masks(), Map.of());
     }
@@ -73,6 +75,23 @@ public final class RecordedColumns {
             }
         });
         return tables;
+    }
+
+    /**
+     * A folder that has rows which a dataset would look for elsewhere, since it has another table format or has renamed a table. They
+     * move when the feed is replayed.
+     */
+    public Optional<String> folderLeftBy(Dataset dataset) throws IOException {
+        Set<String> today = PublishedSchema.of(dataset).columns().keySet();
+        if (published.columns().keySet().containsAll(today)) {
+            return Optional.empty();
+        }
+        for (String folder : published.columns().keySet()) {
+            if (!today.contains(folder) && lake.anyKey(folder, key -> true)) {
+                return Optional.of(folder);
+            }
+        }
+        return Optional.empty();
     }
 
     /** The columns that older objects may have and the feed no longer has, each after its table's folder, in order. */

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
@@ -78,6 +79,7 @@ public final class FeedViews {
         String rebuildRecord = root + RebuildRecord.key(dataset.feed());
         String schemaRecord = root + RecordedColumns.key(dataset.feed());
         String schemaHash = SchemaCheck.acceptedHash(lake, dataset);
+        Optional<String> moved = movedRows();
         String anyTable =
                 hasObjects("tables/" + feedFolder) ? FolderView.literally(root) + "*/" + feedFolder + "*/" : null;
         // Tables keep their names, whether or not they are shown. Another view with such a name gets a number.
@@ -114,9 +116,11 @@ public final class FeedViews {
                                 table,
                                 table.errorFields()),
                         true);
-                statements.add(
-                        create(table.name(), iceberg == null ? rows.query() : snapshotQuery(iceberg, table, root)));
-                statements.add(create(names.take(table.name() + "_errors"), errors.query()));
+                String query = iceberg == null ? rows.query() : snapshotQuery(iceberg, table, root);
+                statements.add(create(table.name(), moved.map(rows::failing).orElse(query)));
+                statements.add(create(
+                        names.take(table.name() + "_errors"),
+                        moved.map(errors::failing).orElse(errors.query())));
             }
         }
         LinkedTables links = links(tables);
@@ -136,6 +140,18 @@ public final class FeedViews {
         statements.add(
                 create(names.take(ReceiptsView.NAME), ReceiptsView.duckDb(root + receipts, hasObjects(receipts))));
         return String.join("\n\n", statements);
+    }
+
+    /** Why the views would miss rows, if the feed has been edited and no replay has begun. During one, they fail anyway. */
+    private Optional<String> movedRows() throws IOException {
+        Optional<RecordedColumns> recorded = RecordedColumns.read(lake, dataset.feed());
+        if (recorded.isEmpty() || lake.head(RebuildRecord.key(dataset.feed())).isPresent()) {
+            return Optional.empty();
+        }
+        return recorded.get()
+                .folderLeftBy(dataset)
+                .map(old -> "The feed has another format or other table names than its rows in " + old
+                        + ". Run sluice replay, and create the views again with sluice describe.");
     }
 
     private String snapshotQuery(FeedFileList iceberg, Dataset.Table table, String root) {

@@ -81,6 +81,11 @@ record FolderView(
         return nulls(columns) + "\nWHERE " + condition;
     }
 
+    /** A query with the view's columns that always fails. */
+    String failing(String message) {
+        return nothing(all(), "error(" + SqlText.string(message) + ")");
+    }
+
     private static String nulls(Stream<Field> columns) {
         return "SELECT "
                 + select(columns.map(field -> "NULL::" + type(field) + " AS " + SqlText.visibleName(field.name())));
