@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Repairs of flat files. */
@@ -92,6 +93,29 @@ class RepairTest {
         lake.repair("5").exits(0);
         assertThat(lake.receipt().text("status")).isEqualTo("ok");
         assertThat(lake.rows("select count(*), count(distinct id) from f")).containsExactly("5|5");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "replace, append, true",
+        "replace, append, false",
+        "append, replace, true",
+        "append, replace, false",
+        "append, snapshot, true",
+        "snapshot, append, true"
+    })
+    void repairsSurviveAChangeOfDelivery(String before, String after, boolean replayed) throws IOException {
+        RepairLake lake = delivered("delivery: " + before);
+        lake.repair(EDITS).exits(0);
+
+        lake.feed(FEED + "delivery: " + after);
+        (replayed ? lake.command("replay") : lake.deliver("a.csv", FILE)).exits(3);
+        assertThat(lake.rows(ROWS)).isEqualTo(MENDED);
+
+        lake.feed(FEED + "trim: true\ndelivery: " + after);
+        lake.command("replay").exits(3);
+        assertThat(lake.rows(ROWS)).isEqualTo(MENDED);
+        assertThat(lake.open()).containsExactly("6 amount '1.125");
     }
 
     @ParameterizedTest

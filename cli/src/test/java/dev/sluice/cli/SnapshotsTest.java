@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code delivery: snapshot}, through the command and DuckDB. */
@@ -84,6 +85,19 @@ class SnapshotsTest {
         };
         assertThat(call.exits(0).out()).contains("Earlier rows replaced: " + (step.equals("late") ? 7 : 10) + "\n");
         assertThat(items()).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, new", "1, old"})
+    void aFeedThatAppendedKeepsItsNewestContent(int minute, String item) throws IOException {
+        feed("delivery: append");
+        run("a.csv", 2, "old");
+        run("a.csv", minute, "new");
+        feed("delivery: snapshot");
+        for (int replays = 0; replays < 2; replays++) {
+            lake.call("replay").exits(0);
+            assertThat(items()).containsExactly(item);
+        }
     }
 
     @Test

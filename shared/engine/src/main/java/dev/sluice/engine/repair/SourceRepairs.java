@@ -192,7 +192,10 @@ public final class SourceRepairs {
         obsolete = new ArrayList<>(RepairLog.keys(lake, keys));
         RepairSummary before = earlier.repairs();
         RepairLog log = new RepairLog(List.copyOf(repairs));
-        logKey = before != null && log.equals(stored) ? before.log() : log.write(lake, keys);
+        // A log that lies under other keys is deleted with their result.
+        logKey = before != null && log.equals(stored) && obsolete.contains(before.log())
+                ? before.log()
+                : log.write(lake, keys);
         obsolete.remove(logKey);
     }
 

@@ -21,6 +21,7 @@ import dev.sluice.engine.publish.PublishTask;
 import dev.sluice.engine.publish.SourceTransaction;
 import dev.sluice.engine.rebuild.Provenances;
 import dev.sluice.engine.rebuild.RebuildRecord;
+import dev.sluice.engine.receipt.FeedRecords;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.repair.Repair;
 import dev.sluice.engine.repair.SourceRepairs;
@@ -51,6 +52,9 @@ public abstract class ExtractTask implements PublishTask {
 
     /** Where these bytes have a result if they came while the feed appended. Null if it never did, or still does. */
     private @Nullable Keyspace appendedCopy;
+
+    /** False once it is known that this version has no result from before the feed appended, which saves a request. */
+    private boolean mayHaveUnappendedCopy = true;
 
     /** Null until it is needed, which it is only in a feed that orders its files. */
     private @Nullable OrderedDelivery ordered;
@@ -124,8 +128,12 @@ public abstract class ExtractTask implements PublishTask {
             throws IOException {
         Optional<Pipeline.Published> published = extractor.resolver().using(resolved, lookup, pipelineCall);
         if (published.isPresent()) {
-            routed.withdrawUnappendedCopy(extractor.lake());
+            if (mayHaveUnappendedCopy) {
+                routed.withdrawUnappendedCopy(extractor.lake());
+            }
+            // A series of snapshots removes such a copy by itself.
             if (appendedCopy != null
+                    && !takesSnapshots()
                     && extractor.lake().head(appendedCopy.commit()).isPresent()) {
                 new Retraction(extractor).withdraw(appendedCopy);
             }
@@ -228,16 +236,26 @@ public abstract class ExtractTask implements PublishTask {
         return receipt;
     }
 
-    /** A series of snapshots removes such a copy by itself. */
     private void findAppendedCopy(SourceTransaction transaction) throws IOException {
         if (!routed.appended()
-                && !takesSnapshots()
                 && transaction
                         .indexState(dataset())
                         .filter(IndexState::appended)
                         .isPresent()) {
             appendedCopy = routed.keys().appended(routed.source().contentHash());
         }
+    }
+
+    /** The result that these bytes got under other keys, before the feed began or ceased to append. This run takes its place. */
+    private Optional<Receipt> otherCopy() throws IOException {
+        FeedRecords records = new FeedRecords(extractor.lake(), dataset().feed());
+        if (!routed.appended()) {
+            return appendedCopy == null ? Optional.empty() : records.receipt(appendedCopy);
+        }
+        Optional<Receipt> copy =
+                records.receipt(routed.unappendedKeys()).filter(receipt -> receipt.isOf(routed.source()));
+        mayHaveUnappendedCopy = copy.isPresent();
+        return copy;
     }
 
     private boolean takesSnapshots() {
@@ -258,14 +276,19 @@ public abstract class ExtractTask implements PublishTask {
                 earlier != null && !earlier.isSuperseded() && sameVersion(transaction) != null,
                 growth.progress());
         findAppendedCopy(transaction);
-        if (earlier != null && (earlier.repairs() != null || !newRepairs().isEmpty())) {
+        boolean hasOwn =
+                earlier != null && (earlier.repairs() != null || !newRepairs().isEmpty());
+        Receipt repaired = hasOwn
+                ? earlier
+                : otherCopy().filter(copy -> copy.repairs() != null).orElse(null);
+        if (repaired != null) {
             repairs = SourceRepairs.ofSource(
                     extractor.lake(),
                     routed.keys(),
                     resolved.feed(),
-                    earlier,
+                    repaired,
                     routed.source(),
-                    sameVersion(transaction) != null,
+                    !hasOwn || sameVersion(transaction) != null,
                     newRepairs());
         }
         Optional<PreparedCommit> prepared = prepareTables(transaction, attempt);

@@ -50,9 +50,13 @@ public record RoutedSource(Source source, boolean appended, Keyspace keys) imple
         return !appended && !source.isCurrent() && source.latest().isPresent();
     }
 
+    Keyspace unappendedKeys() {
+        return Keyspace.of(keys.feed(), source);
+    }
+
     /** Withdraws the result that this version got before its feed began to append, or its rows would be there twice. */
     void withdrawUnappendedCopy(Store lake) throws IOException {
-        Keyspace plain = Keyspace.of(keys.feed(), source);
+        Keyspace plain = unappendedKeys();
         if (appended && lake.head(plain.receipt()).isPresent()) {
             SourceTransaction copy = new SourceTransaction(lake, plain);
             if (copy.receipt().filter(receipt -> receipt.isOf(source)).isPresent()) {

@@ -111,9 +111,18 @@ final class SourceReplay {
             }
             throw e;
         }
-        if (!place.equals(keys)) {
-            new Retraction(extractor).withdraw(keys);
+        if (place.equals(keys)) {
+            return extraction;
         }
+        // As a snapshot, the file may be older than a content that was appended under its name, which then has the
+        // series' rows.
+        Optional<Receipt> newer = extraction.receipt().isSuperseded()
+                ? current(keys).filter(receipt -> !receipt.isSuperseded())
+                : Optional.empty();
+        if (newer.isPresent()) {
+            return fromResults(keys, newer.get());
+        }
+        new Retraction(extractor).withdraw(keys);
         return extraction;
     }
 
