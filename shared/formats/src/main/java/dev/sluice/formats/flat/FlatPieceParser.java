@@ -179,8 +179,7 @@ final class FlatPieceParser {
             notes.passed.add(new PieceNotes.Passed(
                     line, row.lines(), null, false, "other-table", "another table starts, rejected with all below it"));
             obey(OTHER_TABLE, line, consumer);
-        } else if (!file.layout.filter().holds(row)
-                && !(atEnd && file.layout.filter().holdsAtEnd(row))) {
+        } else if (!file.layout.filter().holds(row) && !file.layout.filter().holdsOrdinary(row, atEnd)) {
             takeRow(boundType, line, parents, totals, consumer);
         } else if (consumer.takesHeldRows()) {
             if (notes.rows > 0) {

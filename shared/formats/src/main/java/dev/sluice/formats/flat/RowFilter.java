@@ -11,7 +11,7 @@ import java.util.List;
 public interface RowFilter {
     RowFilter NONE = new RowFilter() {};
 
-    /** Rows that start within this many bytes of the file's end are put to {@link #holdsAtEnd}. */
+    /** Rows that start within this many bytes of the file's end may end its table. */
     int END_BYTES = 2048;
 
     /** A cheap prefilter: {@link #holds} is called only if this is true. Thread-safe. */
@@ -24,8 +24,8 @@ public interface RowFilter {
         return false;
     }
 
-    /** The same for a row at the end of the file, which need not pass {@link #mayHold}. */
-    default boolean holdsAtEnd(FlatRow row) {
+    /** Whether a row is held back though it looks like data. At the end of the file, it need not pass {@link #mayHold}. */
+    default boolean holdsOrdinary(FlatRow row, boolean atEnd) {
         return false;
     }
 

@@ -63,10 +63,15 @@ enum CellKind {
             return DATE;
         }
         boolean brief = cell.length() <= LONGEST_VALUE && letters <= MOST_LETTERS;
-        if (brief && (number(cell, '.') != null || number(cell, ',') != null)) {
+        if (brief && (number(cell, '.') != null || (hasMark(cell) && number(cell, ',') != null))) {
             return NUMBER;
         }
         return oneWord && (!small || (2 * digits >= others && digits > 3)) ? CODE : TEXT;
+    }
+
+    /** Whether the decimal mark makes a difference to a cell's number. */
+    static boolean hasMark(String cell) {
+        return cell.indexOf('.') >= 0 || cell.indexOf(',') >= 0;
     }
 
     boolean isMeasure() {
@@ -85,7 +90,9 @@ enum CellKind {
         NumberText reader = decimalMark == ',' ? NumberText.ANY_WITH_COMMA : NumberText.ANY_WITH_POINT;
         ParsedNumber number = new ParsedNumber();
         if (!reader.read(padded, 0, text.length, number)) {
-            String currency = Currencies.find(padded, 0, text.length);
+            // No currency is written with digits and punctuation alone, and the search for one is slow.
+            boolean plain = cell.chars().allMatch(next -> next > '$' && next <= '9');
+            String currency = plain ? null : Currencies.find(padded, 0, text.length);
             if (currency == null || !reader.withCurrency(currency).read(padded, 0, text.length, number)) {
                 return null;
             }

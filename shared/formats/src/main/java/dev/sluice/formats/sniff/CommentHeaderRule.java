@@ -28,7 +28,6 @@ final class CommentHeaderRule {
         if (end == from || !allowed || !draft.format.hasOneDelimitedTable()) {
             return false;
         }
-
         int width = end == draft.rows.size() ? 0 : draft.rows.get(end).width;
         // A lone first row such as "#id,name" is an ordinary header, and so is a row of names below the comments.
         boolean needed = width > 1

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** Rule control-record: rows that start with a type such as H or T are no data, in a file that shows that it has such records. */
 final class ControlRecords {
     private static final Predicate<String> CONTROL = Pattern.compile(
-                    "(?i)H|HD|HDR|HEAD(ER)?|T|TR|TRL|TRLR|TRAILER|FTR|FOOTER|EOF|0+[01]|99+")
+                    "(?i)H|HD|HDR|HEAD(ER)?|T|TR|TRL|TRLR|TRAILER|FTR|FOOTER|EOF|END|0+[01]|99+")
             .asMatchPredicate();
     private static final Predicate<String> DETAIL =
             Pattern.compile("(?i)D|DT|DTL|DET|DETAIL|DATA").asMatchPredicate();
@@ -16,6 +16,11 @@ final class ControlRecords {
 
     static boolean isMarked(CellRow row) {
         return CONTROL.test(row.cell(0));
+    }
+
+    /** Whether a row has nothing but such a type as EOF. A shorter one, such as T, may well be a code. */
+    static boolean isEndMark(CellRow row) {
+        return row.filled == 1 && row.cell(0).length() > 2 && isMarked(row);
     }
 
     /** A quick test on a field's bytes, which is true at least where it is such a type. */

@@ -68,7 +68,6 @@ final class DelimiterRule {
             return DialectTrial.withQuote(head, written.with("delimiter", given), text)
                     .dialect();
         }
-
         List<DialectTrial> tables = new ArrayList<>();
         double most = 0;
         boolean clean = false;

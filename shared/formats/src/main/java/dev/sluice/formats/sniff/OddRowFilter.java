@@ -6,13 +6,14 @@ import dev.sluice.formats.flat.FlatRow;
 import dev.sluice.formats.flat.RowFilter;
 import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
+import dev.sluice.formats.sniff.GroupTotals.Place;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Has a table's odd rows judged. If the head is the whole file, their verdicts go straight into the layout. In a longer
@@ -30,6 +31,8 @@ final class OddRowFilter implements RowFilter {
     private final boolean hasGaps;
     /** The few columns that are looked at in every row. */
     private final Watch[] watches;
+    /** Held rows that are judged once it is known what follows them. */
+    private final List<CellRow> waiting = new ArrayList<>();
 
     /**
      * What is looked for in a column.
@@ -40,7 +43,8 @@ final class OddRowFilter implements RowFilter {
      */
     private record Watch(int column, boolean blank, boolean word, boolean label) {}
 
-    private OddRowFilter(LayoutDraft draft, OddRowFinder finder, boolean inferring, FileHabits habits, Rows notData) {
+    private OddRowFilter(
+            LayoutDraft draft, OddRowFinder finder, boolean inferring, FileHabits habits, List<Verdict> head) {
         this.draft = draft;
         this.finder = finder;
         this.inferring = inferring;
@@ -48,7 +52,7 @@ final class OddRowFilter implements RowFilter {
         table = finder.table;
         judge = new OddRowJudge(draft, finder, habits);
         hasGaps = 4 * draft.rows.from(draft.data).count(row -> row.filled == 0) > draft.rows.size();
-        watches = watches(notData.tally(SumLabel::column).keySet());
+        watches = watches(notData(head).map(CellRow::new).map(SumLabel::column).collect(Collectors.toSet()));
     }
 
     /** A test that many ordinary rows would meet is left out, since each such row leaves the fast path. */
@@ -64,7 +68,6 @@ final class OddRowFilter implements RowFilter {
             blank |= isSeldom(i, String::isEmpty) && (full++ < 2 || word);
             boolean named = (table.kind(i) == CellKind.TEXT && i < lastNumber && texts++ < 3) || i <= table.key;
             boolean label = named || summed.contains(i);
-
             if (blank || word || label) {
                 all.add(new Watch(i, blank, word, label));
             }
@@ -85,32 +88,42 @@ final class OddRowFilter implements RowFilter {
         }
         boolean whole = draft.isWhole();
         Rows rows = draft.rows.from(draft.data).where(row -> row.filled > 0 && !draft.isDecided(row));
-        long tail = whole ? draft.rows.get(draft.rows.size() - 1).source.next() - END_BYTES : Long.MAX_VALUE;
+        long tail = whole ? tail(draft.rows) : Long.MAX_VALUE;
         OddRowFinder finder = new OddRowFinder(draft, rows);
         FileHabits habits = new FileHabits(finder.table);
-        List<Verdict> head = new OddRowJudge(draft, finder, habits).judgeAll(rows, tail);
-        if (habits.hasHeadings) {
-            // The first group's heading stands above any sum.
-            head = new OddRowJudge(draft, finder, habits).judgeAll(rows, tail);
+        List<Verdict> head = new OddRowJudge(draft, finder, habits).judgeHead(rows, tail);
+        habits.groups = GroupTotals.find(finder.table, rows, Place.FIRST);
+        if (habits.groups == null) {
+            habits.groups = GroupTotals.find(finder.table, data(rows, head), Place.LAST);
         }
-        Set<Long> notData = new HashSet<>();
+        if (habits.hasHeadings || habits.groups != null) {
+            // What the head has shown holds for its first rows too.
+            head = new OddRowJudge(draft, finder, habits).judgeHead(rows, tail);
+        }
         for (Verdict verdict : head) {
-            if (verdict.action() != Verdict.Action.WRITE) {
-                notData.add(verdict.row().start());
-                if (whole || inferring) {
-                    draft.decide(verdict);
-                }
-            } else if (!verdict.rule().isEmpty()) {
+            if (verdict.action() != Verdict.Action.WRITE && (whole || inferring)) {
+                draft.decide(verdict);
+            } else if (verdict.action() == Verdict.Action.WRITE
+                    && !verdict.rule().isEmpty()) {
                 draft.report(new CellRow(verdict.row()), verdict.rule(), verdict.text());
             }
         }
-        Rows below = rows.from(1).where(row -> !notData.contains(row.source.start()));
-        if (below.size() > 2) {
+        Rows below = data(rows.from(1), head);
+        if (below.size() > 2 && habits.groups == null) {
             new SumRule(draft, finder.table, habits).judgeFirst(rows.get(0), below);
         }
+        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, habits, head);
+    }
 
-        Rows decided = rows.where(row -> notData.contains(row.source.start()));
-        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, habits, decided);
+    private static Rows data(Rows rows, List<Verdict> verdicts) {
+        Set<Long> others = notData(verdicts).map(FlatRow::start).collect(Collectors.toSet());
+        return rows.where(row -> !others.contains(row.source.start()));
+    }
+
+    private static Stream<FlatRow> notData(List<Verdict> verdicts) {
+        return verdicts.stream()
+                .filter(verdict -> verdict.action() != Verdict.Action.WRITE)
+                .map(Verdict::row);
     }
 
     @Override
@@ -120,7 +133,7 @@ final class OddRowFilter implements RowFilter {
                 return true;
             }
         }
-        return false;
+        return habits.groups != null && !inferring;
     }
 
     private boolean isMet(Watch watch, byte[] data, Slices slices, int row) {
@@ -159,10 +172,11 @@ final class OddRowFilter implements RowFilter {
     }
 
     @Override
-    public boolean holdsAtEnd(FlatRow source) {
+    public boolean holdsOrdinary(FlatRow source, boolean atEnd) {
         CellRow row = new CellRow(source);
-        // Holding back the end of every file would cost time, so a row must differ by more than its numbers.
-        return finder.odd(row, true) != null && (inferring ? table.isTrailer(row) : table.standsApart(row));
+        return inferring
+                ? atEnd && finder.odd(row, true) != null && table.isTrailer(row)
+                : atEnd || habits.groups != null;
     }
 
     @Override
@@ -178,14 +192,28 @@ final class OddRowFilter implements RowFilter {
 
     @Override
     public List<Verdict> judge(List<FlatRow> held, RowTotals following) {
-        held.forEach(row -> judge.judge(Objects.requireNonNull(finder.odd(new CellRow(row), true))));
+        held.forEach(row -> waiting.add(new CellRow(row)));
+        judgeWaiting(following.rows() > 0);
         judge.add(following);
         return judge.take();
     }
 
     @Override
     public List<Verdict> finish() {
+        judgeWaiting(true);
         judge.settle(true);
         return judge.take();
+    }
+
+    /** The last of the waiting rows may end the table, so they wait until no more can join them. */
+    private void judgeWaiting(boolean all) {
+        long tail = tail(waiting);
+        Rows ready = new Rows(waiting).where(row -> all || row.source.start() < tail);
+        judge.judge(ready, tail);
+        waiting.subList(0, ready.size()).clear();
+    }
+
+    private static long tail(List<CellRow> rows) {
+        return rows.isEmpty() ? 0 : rows.get(rows.size() - 1).source.next() - END_BYTES;
     }
 }

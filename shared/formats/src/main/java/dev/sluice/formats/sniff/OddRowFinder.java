@@ -25,7 +25,7 @@ final class OddRowFinder {
         this.draft = draft;
         Rows first = draft.body(Rows.SAMPLE).withoutFooter();
         Rows full = first.where(row -> row.width == draft.width && row.filled > 1 && !isTotalRow(row));
-        table = new OrdinaryRows(full, head, draft.width);
+        table = new OrdinaryRows(full, head, draft.width, draft.delimiter().equals(";") ? ',' : '.');
         hasControlRecords = ControlRecords.areIn(full, draft.header != null);
     }
 
@@ -59,8 +59,8 @@ final class OddRowFinder {
             // The feed says that the data starts here.
             return null;
         }
-        if (kind == null && atEnd && row.width <= table.width) {
-            kind = row.hasNumberAfter(table.key) || table.mayBeFooter(row) ? Kind.NUMBERS : null;
+        if (kind == null && atEnd && row.width <= table.width && table.mayBeFooter(row)) {
+            kind = Kind.NUMBERS;
         }
         return kind == null ? null : new OddRow(row, kind);
     }

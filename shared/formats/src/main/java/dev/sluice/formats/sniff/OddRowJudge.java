@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of a table's odd rows, given in order with the ordinary rows between them. It has the rules for notes. */
 final class OddRowJudge {
@@ -17,15 +18,16 @@ final class OddRowJudge {
     private static final Set<SumLabel> RANGE = Set.of(SumLabel.LEAST, SumLabel.GREATEST);
 
     private static final String CONTROL = "the row's type is that of a header or trailer record";
+    private static final String GROUP = "the row adds up a group of rows beside it";
     private static final String FOREIGN = "the row could be units, a summary or the header of another table";
     private static final String NOTE = "the row could be a note or heading, or a row that lacks values";
 
     private final SumRule sums;
     private final FileHabits habits;
     private final OddRowFinder finder;
+    private final @Nullable GroupTotals groups;
     /** Rows that are a footer unless data follows them. */
     private final List<OddRow> pending = new ArrayList<>();
-
     /** Those of them that are then sums or statistics. */
     private final Set<OddRow> likelySums = new HashSet<>();
 
@@ -36,21 +38,34 @@ final class OddRowJudge {
 
     OddRowJudge(LayoutDraft draft, OddRowFinder finder, FileHabits habits) {
         this.finder = finder;
+        groups = habits.groups == null ? null : habits.groups.restarted();
         this.habits = habits;
         sums = new SumRule(draft, finder.table, habits);
     }
 
-    /** Judges the rows of a file's head by their text. Those from {@code tail} on are near the end of the file. */
-    List<Verdict> judgeAll(Rows rows, long tail) {
-        for (CellRow row : rows) {
-            OddRow odd = finder.odd(row, row.source.start() >= tail);
-            if (odd == null) {
+    /** Judges rows by their text. Those from the offset {@code tail} on may be near the end of the table. */
+    void judge(Rows rows, long tail) {
+        for (int at = 0, closingEnd = 0; at < rows.size(); at++) {
+            CellRow row = rows.get(at);
+            boolean atEnd = row.source.start() >= tail;
+            int closing = atEnd && at >= closingEnd ? sums.closingRows(rows.from(at)) : 0;
+            closingEnd = closing > 1 ? at + closing : closingEnd;
+            OddRow odd = finder.odd(row, atEnd);
+            if (groups != null && groups.isTotal(row)) {
+                settled.add(new OddRow(row, Kind.NUMBERS).rejectAsSum(GROUP));
+            } else if (odd != null || closing > 0 || at < closingEnd) {
+                judge(odd == null ? new OddRow(row, Kind.NUMBERS) : odd, at < closingEnd);
+            } else {
                 dataEndsOn(row.lastLine());
                 sums.add(row);
-            } else {
-                judge(odd);
+                settled.add(Verdict.data(row.source));
             }
         }
+    }
+
+    /** The verdicts on a file's head. */
+    List<Verdict> judgeHead(Rows rows, long tail) {
+        judge(rows, tail);
         settle(tail < Long.MAX_VALUE);
         habits.endHead();
         return take();
@@ -64,7 +79,7 @@ final class OddRowJudge {
         }
     }
 
-    void judge(OddRow odd) {
+    private void judge(OddRow odd, boolean closing) {
         CellRow row = odd.row();
         switch (odd.kind()) {
             case RULE -> settled.add(Verdict.skip(row.source, "rule", "a drawn line"));
@@ -75,7 +90,7 @@ final class OddRowJudge {
                 pending.add(odd);
             }
             case FOREIGN -> settled.add(odd.reject("odd-row", "unlike the other rows", FOREIGN));
-            case NUMBERS -> judgeSum(odd);
+            case NUMBERS -> judgeSum(odd, closing);
         }
         if (pending.size() == MOST_PENDING) {
             settle(false);
@@ -83,12 +98,16 @@ final class OddRowJudge {
     }
 
     /** A row that is no sum is data, unless it may belong to a footer, as one that lacks values or matches the totals may. */
-    private void judgeSum(OddRow odd) {
+    private void judgeSum(OddRow odd, boolean closing) {
         // The reader may or may not have learned by now to pass a common row, so the verdict must be the same.
         boolean common = odd.word() != SumLabel.NONE && habits.isCommon(odd);
         Verdict verdict = sums.judge(odd, common);
-        if (verdict == null
-                || (!common && odd.word().isStatistic() && odd.startsWithLabel() && !likelySums.isEmpty())) {
+        boolean follows = !common
+                && odd.word() != SumLabel.NONE
+                && !pending.isEmpty()
+                && likelySums.contains(pending.get(pending.size() - 1))
+                && (odd.startsWithLabel() || !habits.hasBeenValue(odd));
+        if (verdict == null || ((closing || follows) && verdict.action() == Verdict.Action.WRITE)) {
             pending.add(odd);
             likelySums.add(odd);
         } else if (verdict.action() != Verdict.Action.WRITE) {
@@ -132,7 +151,6 @@ final class OddRowJudge {
                 .toList();
         boolean listed = pairs.size() > MOST_PROPERTIES
                 || (pairs.size() > 1 && pairs.get(0).row().isText());
-
         boolean range = likelySums.stream().map(OddRow::word).toList().containsAll(RANGE);
         boolean apart = false;
         long above = lastDataLine;
@@ -151,7 +169,7 @@ final class OddRowJudge {
                 settled.add(odd.rejectAsSum(SumRule.STATISTIC));
             } else if (text
                     || (odd.kind() == Kind.LONE_CELL && (habits.hasHeadings || finder.table.isHeading(row)))
-                    || (footer && (apart || finder.table.isTrailer(row)))) {
+                    || (footer && (apart || finder.table.isTrailer(row) || ControlRecords.isEndMark(row)))) {
                 settled.add(odd.reject("doubtful-note", "may be a note", NOTE));
             } else {
                 lastDataLine = above;

@@ -1,12 +1,19 @@
 package dev.sluice.formats.sniff;
 
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** What the first ordinary rows of a table have in common, and how another row falls short of that. Thread-safe. */
 final class OrdinaryRows extends Rows {
@@ -19,16 +26,19 @@ final class OrdinaryRows extends Rows {
     final boolean labelled;
 
     private final Map<Integer, Boolean> required = new ConcurrentHashMap<>();
-
     private final Rows head;
+    private final char usualMark;
+    /** Found when a number first needs it. */
+    private volatile char decimalMark;
 
     /** The length of the head's longest number in each column. It is found when a row first has a label. */
     private volatile int[] longest = {};
 
-    OrdinaryRows(Rows full, Rows head, int width) {
+    OrdinaryRows(Rows full, Rows head, int width, char usualMark) {
         super(withoutLabels(full));
         this.width = width;
         this.head = head;
+        this.usualMark = usualMark;
         labelled = full.share(row -> SumLabel.column(row) >= 0) > 0.7;
         key = columns(any -> any != CellKind.BLANK).findFirst().orElse(0);
         described = any(row -> row.texts() > 1);
@@ -43,6 +53,38 @@ final class OrdinaryRows extends Rows {
     /** The table's columns of some kind. */
     IntStream columns(Predicate<CellKind> test) {
         return IntStream.range(0, width).filter(column -> test.test(kind(column)));
+    }
+
+    /** A cell's number, or null if it has none that could be added. */
+    @Nullable
+    BigDecimal number(CellRow row, int column) {
+        if (row.kind(column) != CellKind.NUMBER || kind(column) == CellKind.DATE) {
+            return null;
+        }
+        char mark = decimalMark == 0 ? head.decimalMark(usualMark) : decimalMark;
+        decimalMark = mark;
+        BigDecimal number = CellKind.number(row.cell(column), mark);
+        return number != null ? number : CellKind.number(row.cell(column), mark == '.' ? ',' : '.');
+    }
+
+    /** A row's numbers by their columns, from some column on. */
+    Map<Integer, BigDecimal> numbers(CellRow row, int from) {
+        Map<Integer, BigDecimal> numbers = new TreeMap<>();
+        for (int column = from; column < width; column++) {
+            numbers.compute(column, (i, none) -> number(row, i));
+        }
+        return numbers;
+    }
+
+    /** The first three columns, other than those of numbers, in which a row has a value that another lacks. */
+    List<Integer> differences(CellRow row, CellRow other) {
+        List<Integer> columns = new ArrayList<>();
+        for (int i = 0; i < width && columns.size() < 3; i++) {
+            if (!row.isBlank(i) && !row.cell(i).equals(other.cell(i)) && kind(i) != CellKind.NUMBER) {
+                columns.add(i);
+            }
+        }
+        return columns;
     }
 
     /** Whether a column is the first in use or describes a row, and is blank only in a few rows that have little else. */
@@ -100,9 +142,16 @@ final class OrdinaryRows extends Rows {
 
     /** How many different names a row has in the columns of numbers and dates, if it has no other value there. */
     long namedMeasures(CellRow row) {
-        int[] filled = columns(CellKind::isMeasure).filter(i -> !row.isBlank(i)).toArray();
-        boolean names = row.width == width && IntStream.of(filled).allMatch(i -> row.kind(i) == CellKind.TEXT);
-        return names ? IntStream.of(filled).mapToObj(row::cell).distinct().count() : 0;
+        Set<String> names = new HashSet<>();
+        for (int i = 0; i < width && row.width == width; i++) {
+            if (!row.isBlank(i) && kind(i).isMeasure()) {
+                if (row.kind(i) != CellKind.TEXT) {
+                    return 0;
+                }
+                names.add(row.cell(i));
+            }
+        }
+        return names.size();
     }
 
     /** Whether a lone cell heads a group: its style is new, or it lacks what describes all rows of a table that starts with such a cell. */
@@ -115,8 +164,8 @@ final class OrdinaryRows extends Rows {
     /** Whether a row lacks values, and most of those it has are new to their columns. */
     boolean isForeign(CellRow row) {
         boolean lacks = size() > 2 && row.width == width && row.filled > 1 && row.filled < width && isSparse(row);
-        IntStream unseen = row.columns(kind -> kind != CellKind.BLANK).filter(i -> isNew(row, i));
-        return lacks && 2 * unseen.count() > row.filled;
+        IntStream usual = IntStream.range(0, width).filter(i -> !row.isBlank(i) && !isNew(row, i));
+        return lacks && usual.skip((row.filled - 1) / 2).findAny().isEmpty();
     }
 
     /**
@@ -124,11 +173,11 @@ final class OrdinaryRows extends Rows {
      * label stands among dates, or it lacks values and has a number in a column of text.
      */
     boolean isTrailer(CellRow row) {
-        if (row.texts() == 0) {
-            return (described || kind(key) == CellKind.DATE) && !isComplete(row);
+        if (row.kind(key) != CellKind.TEXT) {
+            return (described || kind(key) == CellKind.DATE) && !isComplete(row) && row.texts() == 0;
         }
         IntPredicate wordy = i -> kind(i) != CellKind.NUMBER && isNew(row, i);
         boolean counts = isSparse(row) && row.columns(CellKind.NUMBER::equals).anyMatch(wordy);
-        return row.texts() == 1 && row.kind(key) == CellKind.TEXT && (kind(key) == CellKind.DATE || counts);
+        return (kind(key) == CellKind.DATE || counts) && row.texts() == 1;
     }
 }

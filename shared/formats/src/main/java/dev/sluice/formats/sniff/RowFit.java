@@ -64,7 +64,7 @@ record RowFit(int alike, int unlike, int doubtful) {
                 resembles = word || row.hasWordForNumber(i, table);
             } else {
                 boolean proper = mixed && row.style(i).equals("Aa") && !table.isNew(row, i);
-                resembles = proper || (column.resembles(cell) && (mixed || phrase || !column.excludes(cell)));
+                resembles = proper || (column.resembles(cell) && (mixed || phrase || !column.excludes(cell, 7)));
             }
         }
         boolean programmed = table.size() < 3 && row.isSmall();

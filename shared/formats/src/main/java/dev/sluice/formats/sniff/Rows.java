@@ -150,7 +150,9 @@ sealed class Rows extends AbstractList<CellRow> permits OrdinaryRows {
     /** The decimal mark that the first numbers prove, if they prove only one. */
     char decimalMark(char otherwise) {
         Set<Character> marks = stream()
-                .flatMap(row -> row.cells(CellKind.NUMBER))
+                .flatMap(row ->
+                        row.source.fields().stream().filter(CellKind::hasMark).map(String::strip))
+                .filter(cell -> CellKind.of(cell) == CellKind.NUMBER)
                 .filter(cell -> (CellKind.number(cell, '.') == null) != (CellKind.number(cell, ',') == null))
                 .limit(PROOFS)
                 .map(cell -> CellKind.number(cell, '.') == null ? ',' : '.')

@@ -72,7 +72,6 @@ public final class Sniffer {
     }
 
     private static FlatLayout layout(LayoutDraft draft, boolean inferring) throws IOException {
-
         return new FlatLayout(
                 draft.dialect,
                 draft.rows.first(draft.data).sources(),

@@ -110,7 +110,10 @@ enum SumLabel {
             boolean placed = column < FIRST_COLUMNS
                     || (row.filled < row.width && (row.isBlank(column - 1) || row.isBlank(column + 1)));
             SumLabel word = placed ? of(row.cell(column)) : NONE;
-            if (word != NONE) {
+            // In "All,Minimum", the first word only says of what the row is the minimum.
+            if (word != NONE
+                    && !(row.cell(column).equalsIgnoreCase("all")
+                            && STATISTICS.containsKey(row.cell(column + 1).toLowerCase(Locale.ROOT)))) {
                 // A sum's numbers stand after it. Beside a plain label they may stand before it, or be durations or
                 // sizes.
                 boolean plain = word == CERTAIN || !row.cell(column).contains(" ");

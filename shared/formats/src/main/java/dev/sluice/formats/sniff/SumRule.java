@@ -6,7 +6,6 @@ import dev.sluice.formats.flat.Verdict;
 import dev.sluice.formats.sniff.OddRow.Kind;
 import dev.sluice.formats.sniff.RunningTotals.Check;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,17 +26,17 @@ final class SumRule {
     /** No row of data is as large as so many together. */
     private static final int MANY_ROWS = 100;
 
+    private static final int MOST_CLOSING_ROWS = 12;
+
     private static final String CATEGORY = "a total that recurs like a category, so all such rows are data";
     static final String STATISTIC = "the row looks like a sum or statistic of the other rows, or their balance";
     private static final String UNPROVEN =
             "the row looks like a sum, but not all of its numbers are sums of the rows above";
 
-    private final RunningTotals totals = new RunningTotals();
+    private final RunningTotals totals;
     private final FileHabits habits;
     private final LayoutDraft draft;
     private final OrdinaryRows table;
-    /** Rows of data, which are added up only if a sum may follow. */
-    private final List<CellRow> unread = new ArrayList<>();
     /** Whether a row above was a sum with a label. */
     private boolean sums;
     /** Whether a row above was rejected, so that its numbers are missing. */
@@ -46,20 +45,19 @@ final class SumRule {
     private boolean flows;
 
     private long rowsAtLastSum = -1;
-    /** Found when a row first needs it, since most files have no such row. */
-    private char decimalMark;
 
     SumRule(LayoutDraft draft, OrdinaryRows table, FileHabits habits) {
         this.draft = draft;
         this.habits = habits;
         this.table = table;
+        totals = new RunningTotals(table);
     }
 
     void add(CellRow row) {
-        totals.rows++;
         if (row.width <= table.width && !row.source.broken()) {
-            unread.add(row);
+            totals.add(row);
         } else {
+            totals.rows++;
             rejects = true;
         }
     }
@@ -75,8 +73,7 @@ final class SumRule {
      */
     @Nullable
     Verdict judge(OddRow odd, boolean common) {
-        unread.forEach(row -> numbers(row, 0).forEach(totals::add));
-        unread.clear();
+
         Map<Integer, BigDecimal> numbers = amounts(odd);
         Check check = totals.check(numbers, odd.word());
         boolean statistic = odd.word().isStatistic();
@@ -95,6 +92,37 @@ final class SumRule {
             totals.close(check.level());
         }
         return statistic ? odd.rejectAsSum(STATISTIC) : prove(odd, check, numbers.keySet());
+    }
+
+    /**
+     * How many rows, from the first of these on, may add up those above. Several may do so together, as the totals of each
+     * currency do: they differ in little but a value that the table has, and there are more rows above.
+     */
+    int closingRows(Rows rows) {
+        CellRow first = rows.get(0);
+        Map<Integer, BigDecimal> numbers = table.numbers(first, 0);
+        for (int count = 2; count <= rows.size() && count < totals.rows && rows.size() <= MOST_CLOSING_ROWS; count++) {
+            List<Integer> differences = table.differences(first, rows.get(count - 1));
+            Map<Integer, BigDecimal> next = differences.size() > 2 ? Map.of() : table.numbers(rows.get(count - 1), 0);
+            if (!next.keySet().equals(numbers.keySet())) {
+                break;
+            }
+            next.forEach((i, number) -> numbers.merge(i, number, BigDecimal::add));
+            if (totals.hasSum(numbers)
+                    && totals.check(numbers, SumLabel.NONE).points() > ENOUGH_POINTS
+                    && differences.stream().anyMatch(i -> isGroup(first, i))) {
+                return count;
+            }
+        }
+        return first.width <= table.width && !first.source.broken() && totals.hasSum(table.numbers(first, 0)) ? 1 : 0;
+    }
+
+    /** Whether a row above has the same name or code in a column. */
+    private boolean isGroup(CellRow row, int column) {
+        return !table.kind(column).isMeasure()
+                && !row.isBlank(column)
+                && draft.rows.any(other -> other.source.start() < row.source.start()
+                        && other.cell(column).equals(row.cell(column)));
     }
 
     /** Skips a sum if its numbers and its label leave no doubt, and else rejects it. */
@@ -149,11 +177,12 @@ final class SumRule {
         // Durations and sizes cannot be added up.
         boolean unchecked = unseen && isPlain(odd) && !row.has(CellKind.NUMBER::equals);
         boolean fits = switch (odd.word()) {
-            case LEAST, GREATEST -> unseen && (odd.startsWithLabel() ? check.nearly() : check.all());
+            case LEAST, GREATEST ->
+                unseen && (odd.hasOnlyLabel() || odd.column() > table.key ? check.nearly() : check.all());
             case MEAN -> unseen && check.nearly();
             case STATISTIC -> unseen && odd.startsWithLabel();
             case BALANCE, CLOSING -> lacks;
-            default -> unchecked || (check.digits() > 2 && check.rows() > 2);
+            default -> unchecked || check.isRare(odd.word().isSum());
         };
         return fits || (lacks && odd.word().isStatistic() && odd.hasOnlyLabel());
     }
@@ -205,7 +234,8 @@ final class SumRule {
         boolean fits = switch (odd.word()) {
             case MEAN -> unseen && (odd.startsWithLabel() ? check.nearly() : check.digits() > 2);
             case BALANCE ->
-                table.all(row -> numbers(row, 0).size() > numbers(odd.row(), 0).size());
+                table.all(row -> table.numbers(row, 0).size()
+                        > table.numbers(odd.row(), 0).size());
             case CLOSING -> !flows;
             default -> unseen && habits.hasBeenSum(odd);
         };
@@ -222,15 +252,15 @@ final class SumRule {
         OddRow odd = new OddRow(top, Kind.NUMBERS, table.key, SumLabel.of(top.cell(table.key)));
         boolean sum = top.kind(table.key) != table.kind(table.key) && table.isTrailer(top);
         if (table.isSparse(top) || (isPlain(odd) && table.standsApart(top))) {
-            below.forEach(row -> numbers(row, 0).forEach(totals::add));
-            totals.rows = below.size();
-            Check check = totals.check(numbers(top, 0), SumLabel.NONE);
+            below.forEach(totals::add);
+            Check check = totals.check(table.numbers(top, 0), SumLabel.NONE);
             sum |= check.points() >= ENOUGH_POINTS || (check.large() && totals.rows > MANY_ROWS);
             long labels = table.columns(kind -> kind != CellKind.NUMBER)
                     .filter(i -> !top.isBlank(i))
                     .count();
             boolean anonymous = top.columns(CellKind.BLANK::equals).anyMatch(i -> !below.any(row -> row.isBlank(i)));
-            boolean greatest = totals.check(numbers(top, 0), SumLabel.GREATEST).large();
+            boolean greatest =
+                    totals.check(table.numbers(top, 0), SumLabel.GREATEST).large();
             sum |= labels == 1 && top.has(CellKind.TEXT::equals) && anonymous && greatest;
         }
         if (sum) {
@@ -250,25 +280,10 @@ final class SumRule {
         return times > 2 && counts.values().stream().allMatch(count -> Math.abs(count - times) < 2);
     }
 
-    /** A row's numbers by their columns, from some column on. */
-    private Map<Integer, BigDecimal> numbers(CellRow row, int from) {
-        if (decimalMark == 0) {
-            decimalMark = draft.body().decimalMark(draft.delimiter().equals(";") ? ',' : '.');
-        }
-        Map<Integer, BigDecimal> numbers = new TreeMap<>();
-        for (int column = from; column < table.width; column++) {
-            if (table.kind(column) != CellKind.DATE && row.kind(column) == CellKind.NUMBER) {
-                numbers.computeIfAbsent(column, key -> CellKind.number(row.cell(key), decimalMark));
-                numbers.computeIfAbsent(column, key -> CellKind.number(row.cell(key), decimalMark == '.' ? ',' : '.'));
-            }
-        }
-        return numbers;
-    }
-
     /** The numbers after a row's label, or else before it. Beside its amounts, a sum row may state a rate, a year or the number of rows. */
     private Map<Integer, BigDecimal> amounts(OddRow odd) {
         boolean before = odd.word().isSum() && !odd.row().hasNumberAfter(odd.column());
-        Map<Integer, BigDecimal> numbers = numbers(odd.row(), before ? 0 : odd.column() + 1);
+        Map<Integer, BigDecimal> numbers = table.numbers(odd.row(), before ? 0 : odd.column() + 1);
         Map<Integer, BigDecimal> amounts = new TreeMap<>(numbers);
         amounts.keySet().removeIf(column -> {
             String cell = odd.row().cell(column);

@@ -1,5 +1,6 @@
 package dev.sluice.formats.sniff;
 
+import dev.sluice.formats.flat.Verdict;
 import dev.sluice.formats.sniff.ColumnProfile.Fit;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,10 @@ final class UnitsRule {
             "the row under the header has text above numbers, so it could be units or a second header; write"
                     + " 'delimited: {skipAfterHeader: %s}' in a feed to skip it, or 0 to read it as data. If it is the"
                     + " header, write 'delimited: {skipRows: %s}'";
+
+    private static final String UNLIKE =
+            "the row under the header is unlike all others, so it could be units or a second header; write 'delimited: {skipAfterHeader: 1}' in a feed to skip it, or 0 to read it as data";
+    private static final int FEW_ROWS = 3;
 
     private UnitsRule() {}
 
@@ -68,12 +73,32 @@ final class UnitsRule {
         boolean rival = row.filled >= header.filled
                 && Set.copyOf(words).size() > (NameWords.fill(header) ? 1 : 0)
                 && (!row.isMixed() || NameWords.isPhrase(header));
-
         boolean names = words.size() > 2 || rival || (onlyWords && row.isBlank(0));
         if (units && onlyWords) {
             draft.skipTo(draft.rows.indexOf(row) + 1, "units", "units");
         } else if (!words.isEmpty() && (units || names) && draft.first && draft.expected.isEmpty()) {
             throw row.fault(QUESTION.formatted(above, draft.rows.indexOf(row)));
+        } else if (draft.inferred && isUnlike(row, body.from(1))) {
+            draft.decide(Verdict.reject(row.source, "doubtful-units", "may be units, rejected", UNLIKE));
         }
+    }
+
+    /**
+     * Whether a row is unlike the table in its first cell and in most others, whatever its words. The rest may be in small letters,
+     * as units are, but no cell may recur below.
+     */
+    private static boolean isUnlike(CellRow row, Rows table) {
+        int unlike = 0;
+        for (int i = 0; i < row.width; i++) {
+
+            String cell = row.cell(i);
+            boolean unusual =
+                    table.isNew(row, i) || cell.matches(UNIT) || table.column(i).excludes(cell, FEW_ROWS);
+            if (table.column(i).values().contains(cell) || (!unusual && (i == 0 || cell.matches("\\p{Lu}.*")))) {
+                return false;
+            }
+            unlike += unusual ? 1 : 0;
+        }
+        return table.size() > 2 && row.cells(CellKind.TEXT).count() > 1 && 2 * unlike > row.width;
     }
 }

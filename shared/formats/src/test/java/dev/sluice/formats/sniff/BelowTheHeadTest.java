@@ -127,6 +127,9 @@ class BelowTheHeadTest {
             South,tea,, | 0
             Overall,tea,SUM,SUM                 | 1
             Max,tea,4,5                         | 0
+            North,tea,SUM,SUM                   | 1
+            All,Minimum,3,3                     | 1
+            EOF,,,                              | 1
             """)
     void aLastRowOfFullWidthIsRejectedIfItMayBeATotalOrATrailer(String last, long rejected) throws IOException {
         for (int rows : List.of(90, 1500)) {
@@ -212,6 +215,39 @@ class BelowTheHeadTest {
                 new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(pieceBytes));
         lake.run("{}", "a.csv", "firm,sold\n" + (group + "Total," + 3 * rows + "\n").repeat(groups) + group);
         assertThat(lake.query("select count(*), max(sold) from {feed}")).containsExactly(18_000 + rows + "|3");
+    }
+
+    /** Each group has a name of its own, and a total that nothing but its number tells from its parts. */
+    @ParameterizedTest
+    @CsvSource({"true, 4096", "true, 1048576", "false, 4096", "false, 1048576"})
+    void unmarkedTotalsOfGroupsAreRejectedToTheEnd(boolean above, int pieceBytes) throws IOException {
+        StringBuilder file = new StringBuilder("name,sold\n");
+        for (int group = 1; group <= 900; group++) {
+            String total = "Shop %d,%d\n".formatted(group, group + 203);
+            String parts = "tea,%d\njam,201\noil,2\n".formatted(group);
+            file.append(above ? total + parts : parts + total);
+        }
+        ConversionHarness lake =
+                new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(pieceBytes));
+        lake.run("{}", "a.csv", file.toString());
+        assertThat(lake.query("select name, count(*) from {feed} group by all order by name"))
+                .containsExactly(above ? "jam|900" : "jam|899", "oil|900", "tea|900");
+        // Below tea,201, the row jam,201 could be the total of a group of one.
+        assertThat(lake.query("select count(*) from {!feed}")).containsExactly(above ? "900" : "901");
+    }
+
+    /** The file has 18,945 bytes above its totals, so some pieces end between them. */
+    @ParameterizedTest
+    @ValueSource(ints = {4096, 18_950, 18_970, 1 << 20})
+    void totalsForEachCurrencyAreRejectedHoweverTheyAreCut(int pieceBytes) throws IOException {
+        ConversionHarness lake =
+                new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(pieceBytes));
+        lake.run(
+                "{}",
+                "a.csv",
+                "text,money,amount\n" + "Shop,EUR,2.51\nTip,USD,1.03\n".repeat(701)
+                        + "Turnover,EUR,1759.51\nTurnover,USD,722.03\n");
+        assertThat(lake.query("select _line from {!feed}")).containsExactly("1404", "1405");
     }
 
     @Test
