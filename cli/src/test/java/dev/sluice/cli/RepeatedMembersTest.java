@@ -92,6 +92,21 @@ class RepeatedMembersTest {
     }
 
     @Test
+    void aMemberThatAKeyCoveredIsKnownOnceTheKeyIsGone() throws IOException {
+        set("key: [id]");
+        deliver("a.zip", "day1.csv", MONDAY, "day2.csv", TUESDAY).exits(0);
+        set("{}");
+        assertThat(deliver("b.zip", "day2.csv", TUESDAY, "day3.csv", NO_SALES + "5,Ed\n")
+                        .exits(1)
+                        .err())
+                .contains("its member day2.csv has the same bytes as a member of", "a.zip");
+        assertThat(ids()).containsExactly("1", "2", "3", "4");
+
+        set("key: [id]");
+        run(folder.resolve("in/sales/b.zip")).exits(0);
+    }
+
+    @Test
     void aCumulativeWorkbookIsHeldUntilItIsASnapshot() throws IOException {
         TestWorkbook book = TestWorkbook.of("Jan").row("id", "customer").row(1, "Ann");
         book.sheet("Feb").row("id", "customer").row(2, "Bob");

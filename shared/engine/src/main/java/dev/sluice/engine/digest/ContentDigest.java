@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param hash the CRC-32, CRC-32C and size of the bytes as they were delivered
  * @param unpacked the {@link MemberHasher hash of its members}; null for a plain file, and if they were not all read
  * @param members its members with rows that no key covers, in the order of their hashes; empty unless it has several
- * @param moreMembers the hashes of those that are too many for a receipt to name
+ * @param moreMembers the hashes of its other members with rows: those that keys cover, and those that are too many for a receipt to name
  * @param captures what the feed takes from the source's key
  */
 public record ContentDigest(
@@ -61,6 +61,11 @@ public record ContentDigest(
         return new ContentDigest(hash, unpacked, named, more, captures, sample);
     }
 
+    /** For a digest that is not yet a receipt's: without the members that keys cover, which may repeat and need no request. */
+    public ContentDigest withoutCoveredMembers() {
+        return withMembers(members, List.of());
+    }
+
     /** This digest, cut down so that a receipt stays small. It keeps the hash of every member that is compared. */
     public ContentDigest forReceipt() {
         if (members.size() <= MOST_NAMED_MEMBERS) {
@@ -70,9 +75,11 @@ public record ContentDigest(
                 ? withMembers(List.of(), List.of())
                 : withMembers(
                         members.subList(0, MOST_NAMED_MEMBERS),
-                        members.stream()
-                                .skip(MOST_NAMED_MEMBERS)
-                                .map(MemberDigest::hash)
+                        Stream.concat(
+                                        members.stream()
+                                                .skip(MOST_NAMED_MEMBERS)
+                                                .map(MemberDigest::hash),
+                                        moreMembers.stream())
                                 .toList());
     }
 
@@ -92,7 +99,7 @@ public record ContentDigest(
         List<MemberDigest> rest = members.stream()
                 .filter(member -> !lookups.covers(member.path()))
                 .toList();
-        return rest.isEmpty() ? Optional.empty() : Optional.of(withMembers(rest, moreMembers));
+        return rest.isEmpty() && moreMembers.isEmpty() ? Optional.empty() : Optional.of(withMembers(rest, moreMembers));
     }
 
     /** The first member with the bytes and the table of an earlier one, after that one. Empty if there is no such pair. */

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param overlaps by table, the rows in common with the result that the file would replace
  * @param unpacked the hash of its members. A part has none, since only plain files are divided
+ * @param coveredMembers the hashes of the members that keys cover, which are not among {@code members}
  * @param unkeyedTables in a feed with keys, the tables with rows that are outside its {@link KeyCoverage}
  */
 public record ContentEvidence(
@@ -22,9 +23,10 @@ public record ContentEvidence(
         Map<String, RowOverlap> overlaps,
         @Nullable String unpacked,
         List<MemberDigest> members,
+        List<String> coveredMembers,
         List<String> unkeyedTables) {
     public static final ContentEvidence NONE =
-            new ContentEvidence(List.of(), List.of(), Map.of(), null, List.of(), List.of());
+            new ContentEvidence(List.of(), List.of(), Map.of(), null, List.of(), List.of(), List.of());
 
     /** The findings of a file's parts as one. */
     public static ContentEvidence of(List<ContentEvidence> parts) {
@@ -41,11 +43,11 @@ public record ContentEvidence(
                 .distinct()
                 .sorted()
                 .toList();
-        return new ContentEvidence(shares, rows, overlaps, null, List.of(), unkeyed);
+        return new ContentEvidence(shares, rows, overlaps, null, List.of(), List.of(), unkeyed);
     }
 
     public ContentEvidence withoutRows() {
-        return new ContentEvidence(shares, List.of(), Map.of(), unpacked, members, List.of());
+        return new ContentEvidence(shares, List.of(), Map.of(), unpacked, members, coveredMembers, List.of());
     }
 
     /** Whether a table of the sample that was searched for has none of its rows in this file. */
@@ -61,6 +63,6 @@ public record ContentEvidence(
         RowSampler sampler = new RowSampler(tables);
         rows.forEach(sampler::add);
         return new ContentDigest(
-                ContentHasher.hash(source, shares), unpacked, members, List.of(), captures, sampler.sample());
+                ContentHasher.hash(source, shares), unpacked, members, coveredMembers, captures, sampler.sample());
     }
 }

@@ -106,6 +106,7 @@ public final class ContentInspector {
                 overlaps,
                 members.hash(),
                 members.digests(),
+                members.coveredHashes(),
                 List.copyOf(unkeyedTables));
     }
 }

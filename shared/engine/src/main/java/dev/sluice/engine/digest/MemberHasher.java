@@ -89,6 +89,17 @@ public final class MemberHasher {
                 .toList();
     }
 
+    /** The hashes of the members that keys cover. They may repeat only for as long as the feed has those keys. */
+    List<String> coveredHashes() {
+        return members.size() < 2 || members.size() > ContentDigest.MOST_MEMBERS
+                ? List.of()
+                : members.stream()
+                        .filter(member -> member.rows == Rows.SOME && member.covered)
+                        .map(member -> member.digest.hash())
+                        .sorted()
+                        .toList();
+    }
+
     /** Reads come out of order, and the size is unknown. So bytes are hashed as they are released, when they are still in memory. */
     private static final class HashedBytes implements Bytes {
         private static final int BUFFER_BYTES = 1 << 15;

@@ -90,7 +90,8 @@ public final class HoldCheck {
         Receipt own = before.receipt();
         Receipt earlier = own != null && own.isSuperseded() && !settings.takesSnapshots() ? null : own;
         boolean copyAddsRows = feed.spec().hasKey() ? !unkeyedTables.isEmpty() : prepared.hasRows();
-        Optional<ContentDigest> unique = copyAddsRows ? content.uniqueIn(feed.spec()) : Optional.empty();
+        Optional<ContentDigest> unique =
+                copyAddsRows ? content.withoutCoveredMembers().uniqueIn(feed.spec()) : Optional.empty();
         ContentClaim claim = new ContentClaim(keys, attempt.id(), attempt.base(), System.currentTimeMillis());
         Receipt replaced = before.replaced();
         HoldMessages messages =
