@@ -101,6 +101,67 @@ class SnapshotsTest {
     }
 
     @Test
+    void aRetractedFileDoesNotComeBackForAContentThatItHadAppended() throws IOException {
+        feed("delivery: append");
+        run("z.csv", 1, "oldest");
+        run("a.csv", 2, "old");
+        Path file = run("a.csv", 3, "new");
+        feed("delivery: snapshot");
+        lake.call("run", file).exits(0);
+        lake.call("retract", file).exits(0);
+        assertThat(items()).containsExactly("oldest");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void filesFromAPauseInTheSnapshotsAreSupersededToo(boolean firstIsGone) throws IOException {
+        feed("{}");
+        Path first = run("a.csv", 1, "a");
+        if (firstIsGone) {
+            Files.delete(first);
+        }
+        feed("delivery: snapshot");
+        lake.call("replay").exits(0);
+        feed("delivery: replace");
+        run("b.csv", 2, "b");
+        feed("delivery: snapshot");
+        run("c.csv", 3, "c");
+        assertThat(items()).containsExactly("c");
+    }
+
+    @Test
+    void retractingAFormerSnapshotLeavesLaterFilesAlone() throws IOException {
+        feed("delivery: snapshot");
+        run("a.csv", 1, "a");
+        Path last = run("b.csv", 2, "b");
+        feed("{}");
+        run("c.csv", 3, "c");
+        run("d.csv", 4, "d");
+        lake.call("retract", last);
+        assertThat(items()).containsExactly("c", "d");
+        lake.call("replay").exits(0);
+        assertThat(items()).containsExactly("a", "c", "d");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {}       | delivery: snapshot           | shop
+            {}       | key: [n]                     | shop_current
+            key: [n] | {key: [n], delivery: append} | shop_current
+            """)
+    void aFileThatCameAgainKeepsItsFirstTimeWhenTheSettingsChange(String before, String after, String view)
+            throws IOException {
+        feed(before);
+        run("a.csv", 1, "old");
+        run("b.csv", 2, "new");
+        run("a.csv", 3, "old");
+        feed(after);
+        lake.call("replay").exits(0);
+        lake.createViews();
+        assertThat(Sql.rows("select item from " + view)).containsExactly("new");
+    }
+
+    @Test
     void rowsThatOneCallPublishesAndSupersedesAreNotEarlierRows() throws IOException {
         feed("delivery: snapshot");
         assertThat(lake.call("run", file("a.csv", 1, "a"), file("b.csv", 2, "b"))

@@ -61,6 +61,10 @@ public final class IndexUpdate {
             return;
         }
         String settings = settings();
+        if (!stored.settings().equals(settings) && !feed.spec().routing().takesSnapshots()) {
+            // What is published from now on is in no series, so a return to snapshots must sort all sources anew.
+            lake.delete(Keyspace.seriesIndex(feed.name()), Store.ANY);
+        }
         IndexState state = stored.equals(stored.under(settings, feed.appends()))
                 ? stored
                 : transaction
@@ -115,7 +119,8 @@ public final class IndexUpdate {
         Map<String, List<String>> keys = new TreeMap<>(Map.of("", spec.keyed().key()));
         spec.tables().forEach((name, table) -> keys.put(name, table.keyed().key()));
         keys.values().removeIf(List::isEmpty);
-        return Hashes.of(JsonYaml.json(List.of(spec.holdsDuplicates(), routing.match(), routing.lookups(), keys)));
+        return Hashes.of(JsonYaml.json(
+                List.of(spec.holdsDuplicates(), routing.takesSnapshots(), routing.match(), routing.lookups(), keys)));
     }
 
     private void enter(List<Keyspace> sources) throws IOException {

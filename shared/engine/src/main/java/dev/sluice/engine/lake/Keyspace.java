@@ -161,6 +161,16 @@ public record Keyspace(String feed, String source) {
         return type == Character.NON_SPACING_MARK || type == Character.COMBINING_SPACING_MARK;
     }
 
+    /** Where a feed keeps the records of its snapshots. */
+    public static String seriesFolder(String feed) {
+        return COMMITS + "_snapshots/" + safe(feed) + "/";
+    }
+
+    /** The record that exists only while every source of a feed is in its series of snapshots. */
+    public static String seriesIndex(String feed) {
+        return seriesFolder(feed) + "index" + JSON;
+    }
+
     public String receipt() {
         return RECEIPTS + feed + "/" + source + JSON;
     }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * The record of what is published for one source.
  *
  * @param versionId the inbox's name for the version, if it keeps old ones
- * @param lastModified the file's modification time when it was read; null for a staged load and a receipt of format 1
+ * @param lastModified the file's modification time when this version was first read; null for a staged load and a receipt of format 1
  * @param fingerprint a hash of the feed, its schemas and its pinned inference
  * @param commit the id of the commit record that this receipt completes
  * @param partition the value of each partition column
@@ -101,6 +101,8 @@ public record Receipt(
             boolean rebuiltFromResults,
             @Nullable Receipt replaced) {
         String startedAt = Instant.ofEpochMilli(attempt.startedMillis()).toString();
+        boolean seenBefore =
+                replaced != null && replaced.lastModified != null && replaced.version.equals(source.version());
         Map<String, Table> tables = new LinkedHashMap<>();
         prepared.tables()
                 .forEach((name, table) -> tables.put(
@@ -115,7 +117,9 @@ public record Receipt(
                 source.address(),
                 source.version(),
                 source.versionId(),
-                Objects.toString(source.modifiedAt(), null),
+                seenBefore
+                        ? Objects.requireNonNull(replaced).lastModified
+                        : Objects.toString(source.modifiedAt(), null),
                 dataset.feed(),
                 dataset.fingerprint(),
                 attempt.id(),
@@ -205,6 +209,11 @@ public record Receipt(
 
     public boolean isSuperseded() {
         return order != null && order.supersededBy() != null;
+    }
+
+    /** Whether {@link #modifiedAt} is the file's own time. */
+    public boolean hasTime() {
+        return order != null || lastModified != null;
     }
 
     /** When the source was last modified. A receipt that does not say gives the time of its run. */

@@ -278,9 +278,10 @@ public abstract class ExtractTask implements PublishTask {
         findAppendedCopy(transaction);
         boolean hasOwn =
                 earlier != null && (earlier.repairs() != null || !newRepairs().isEmpty());
-        Receipt repaired = hasOwn
-                ? earlier
-                : otherCopy().filter(copy -> copy.repairs() != null).orElse(null);
+        Optional<Receipt> copy = otherCopy();
+        ordered(earlier != null ? earlier : copy.orElse(null));
+        Receipt repaired =
+                hasOwn ? earlier : copy.filter(other -> other.repairs() != null).orElse(null);
         if (repaired != null) {
             repairs = SourceRepairs.ofSource(
                     extractor.lake(),

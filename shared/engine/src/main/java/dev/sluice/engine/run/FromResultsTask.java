@@ -2,11 +2,13 @@ package dev.sluice.engine.run;
 
 import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.input.SourceIdentity;
+import dev.sluice.core.piece.Progress;
 import dev.sluice.core.store.Store;
 import dev.sluice.engine.digest.ContentDigest;
 import dev.sluice.engine.fault.BadDataException;
 import dev.sluice.engine.fault.ErrorCode;
 import dev.sluice.engine.feeds.FeedLookup;
+import dev.sluice.engine.hold.IndexUpdate;
 import dev.sluice.engine.lake.Dataset;
 import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.publish.Pipeline;
@@ -120,6 +122,9 @@ final class FromResultsTask implements PublishTask {
                                     + " upload it again, or retract it")
                     .in(earlier.source());
         }
+        // The next file must know that the settings have changed, even if they have changed back by then.
+        new IndexUpdate(extractor.lake(), resolved.feed().feed(), dataset())
+                .beforeRun(transaction, true, Progress.NONE);
         ordered = transaction.receipt().orElse(earlier);
         boolean covered = resolved.covers(earlier);
         if (!added.isEmpty()

@@ -28,7 +28,7 @@ final class OrderedDelivery {
     private final @Nullable SnapshotDelivery snapshot;
     private SnapshotDelivery.Rivals rivals = new SnapshotDelivery.Rivals(null, null, 0);
 
-    /** @param earlier the source's receipt before this run */
+    /** @param earlier the source's receipt before this run, which lies under other keys after a change of {@code delivery} */
     OrderedDelivery(
             Extractor extractor, FeedLookup lookup, CompiledFeed feed, RoutedSource routed, @Nullable Receipt earlier)
             throws IOException {
@@ -36,7 +36,7 @@ final class OrderedDelivery {
         this.lookup = lookup;
         this.feed = feed;
         RoutingSpec routing = feed.feed().spec().routing();
-        boolean same = earlier != null && earlier.order() != null && hasContentOf(routed, earlier);
+        boolean same = earlier != null && earlier.hasTime() && hasContentOf(routed, earlier);
         knownContent = same ? Provenances.content(Objects.requireNonNull(earlier), feed) : null;
         source = new DatedSource(routed.source(), modifiedAt(routed, earlier, same));
         order = FileOrder.of(routing, source.address(), feed.captures(source), source.modifiedAt());
@@ -53,7 +53,7 @@ final class OrderedDelivery {
     /** Content keeps the time at which it first came, so redelivery changes no order. A correction is never older. */
     private static Instant modifiedAt(RoutedSource routed, @Nullable Receipt earlier, boolean sameContent) {
         Instant own = routed.source().modifiedAt();
-        if (earlier == null || earlier.order() == null) {
+        if (earlier == null || !earlier.hasTime()) {
             return own;
         }
         return !sameContent && own.isAfter(earlier.modifiedAt()) ? own : earlier.modifiedAt();

@@ -50,7 +50,8 @@ final class SnapshotRetraction {
         if (series.current().stream().anyMatch(other -> other.isPublished() && other.compareTo(retracted) > 0)) {
             return Optional.empty();
         }
-        Optional<Keyspace> keys = series.newestOfAll().map(SeriesMember::keys);
+        Optional<Keyspace> keys =
+                series.newestBeside(retracted.receipt().source()).map(SeriesMember::keys);
         if (keys.isEmpty()) {
             return Optional.empty();
         }
@@ -82,7 +83,7 @@ final class SnapshotRetraction {
                                 "it is no longer there; upload it again, or retract it too to go back one more")
                         .in(receipt.source()));
         Feed feed = SnapshotFeed.read(extractor.lake(), receipt.feed())
-                .orElseThrow(() -> new BadFeedException("the lake has no copy of its feed; run the file again"));
+                .orElseThrow(() -> new BadFeedException("its feed's settings have changed; run the file again"));
         ExtractionResult extraction = extractor.extract(source, feed, Progress.NONE);
         if (extraction.outdatesOthers()) {
             // A source that cannot be rebuilt stays on record as an unfinished rebuild.

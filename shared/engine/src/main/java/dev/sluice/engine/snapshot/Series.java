@@ -57,7 +57,7 @@ public final class Series {
         this.lake = lake;
         this.feed = feed;
         this.name = name;
-        this.key = folder(feed) + name + Keyspace.JSON;
+        this.key = Keyspace.seriesFolder(feed) + name + Keyspace.JSON;
     }
 
     /** The series of a source; empty unless it is a snapshot. */
@@ -75,10 +75,6 @@ public final class Series {
         }
     }
 
-    static String folder(String feed) {
-        return "commits/_snapshots/" + Keyspace.safe(feed) + "/";
-    }
-
     /**
      * The snapshots that count, the newest first: those that are published, and one that could not be brought back. It reads
      * only the sources that the record names.
@@ -87,8 +83,12 @@ public final class Series {
         return Conflicts.retry(() -> current(claimants()));
     }
 
-    /** The newest snapshot that has a receipt and is not being retracted. It reads all of the feed's sources. */
-    public Optional<SeriesMember> newestOfAll() throws IOException {
+    /**
+     * The newest snapshot that has a receipt and is not being retracted. It reads all of the feed's sources.
+     *
+     * @param address is left out, with every content that was once appended under it
+     */
+    public Optional<SeriesMember> newestBeside(String address) throws IOException {
         List<Keyspace> places = new ArrayList<>(Keyspace.list(lake, feed));
         places.removeAll(read().value().retracting());
         List<SeriesMember> all = Collections.synchronizedList(new ArrayList<>());
@@ -100,6 +100,7 @@ public final class Series {
                                 keys,
                                 Conflicts.retry(() -> new SourceTransaction(lake, keys))
                                         .receipt())
+                        .filter(member -> !member.receipt().source().equals(address))
                         .ifPresent(all::add));
         return all.stream().max(Comparator.naturalOrder());
     }

@@ -45,7 +45,7 @@ final class SeriesIndex {
     }
 
     void update(Feed written) throws IOException {
-        String key = Series.folder(name) + "index.json";
+        String key = Keyspace.seriesIndex(name);
         SnapshotFeed copy = SnapshotFeed.of(written, feed);
         IndexedFor wanted = new IndexedFor(Hashes.of(JsonYaml.json(copy)));
         Optional<IndexedFor> found =
@@ -97,7 +97,7 @@ final class SeriesIndex {
     }
 
     private Instant modifiedAt(Receipt receipt) throws IOException {
-        return receipt.order() != null
+        return receipt.hasTime()
                 ? receipt.modifiedAt()
                 : sources.find(receipt.source(), receipt.versionId())
                         .filter(receipt::isOf)

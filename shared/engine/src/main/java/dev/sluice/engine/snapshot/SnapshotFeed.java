@@ -7,6 +7,7 @@ import dev.sluice.core.store.Folder;
 import dev.sluice.core.store.Store;
 import dev.sluice.core.store.VersionedJson;
 import dev.sluice.core.tree.JsonYaml;
+import dev.sluice.engine.lake.Keyspace;
 import dev.sluice.engine.resolve.CompiledFeed;
 import java.io.IOException;
 import java.util.Base64;
@@ -25,7 +26,11 @@ public record SnapshotFeed(String name, String settings, Map<String, String> fil
         return new SnapshotFeed(written.name(), JsonYaml.yaml(written.tree()), compiled.encodedFiles());
     }
 
+    /** Empty if the feed has since published files that are no snapshots, which a run with the copy would supersede. */
     public static Optional<Feed> read(Store lake, String feed) throws IOException {
+        if (lake.head(Keyspace.seriesIndex(feed)).isEmpty()) {
+            return Optional.empty();
+        }
         return VersionedJson.read(lake, key(feed), SnapshotFeed.class)
                 .map(found -> found.value().feed());
     }
@@ -47,6 +52,6 @@ public record SnapshotFeed(String name, String settings, Map<String, String> fil
     }
 
     private static String key(String feed) {
-        return Series.folder(feed) + "feed.json";
+        return Keyspace.seriesFolder(feed) + "feed.json";
     }
 }
