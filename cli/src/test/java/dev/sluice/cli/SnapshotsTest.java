@@ -162,6 +162,18 @@ class SnapshotsTest {
     }
 
     @Test
+    void aFileKeepsItsFirstTimeWhenItsResultMoves() throws IOException {
+        feed("delivery: append");
+        run("a.csv", 1, "old");
+        run("b.csv", 2, "new");
+        feed("delivery: replace");
+        run("a.csv", 3, "old");
+        feed("delivery: snapshot");
+        lake.call("replay").exits(0);
+        assertThat(items()).containsExactly("new");
+    }
+
+    @Test
     void rowsThatOneCallPublishesAndSupersedesAreNotEarlierRows() throws IOException {
         feed("delivery: snapshot");
         assertThat(lake.call("run", file("a.csv", 1, "a"), file("b.csv", 2, "b"))

@@ -221,6 +221,10 @@ public record Receipt(
         return Instant.parse(order == null ? Objects.requireNonNullElse(lastModified, startedAt) : order.modifiedAt());
     }
 
+    public Receipt withLastModified(String time) {
+        return changed(Map.of("lastModified", time));
+    }
+
     /** This receipt with its place among the feed's files, and with the rows of older snapshots counted as replaced. */
     public Receipt with(FileOrder place, long supersededRows) {
         return changed(Map.of("order", place, "replacedRows", replacedRows + supersededRows));

@@ -56,6 +56,9 @@ public abstract class ExtractTask implements PublishTask {
     /** False once it is known that this version has no result from before the feed appended, which saves a request. */
     private boolean mayHaveUnappendedCopy = true;
 
+    /** The time that these bytes had when they got a result under other keys, if they did. */
+    private @Nullable String firstModified;
+
     /** Null until it is needed, which it is only in a feed that orders its files. */
     private @Nullable OrderedDelivery ordered;
 
@@ -279,6 +282,7 @@ public abstract class ExtractTask implements PublishTask {
         boolean hasOwn =
                 earlier != null && (earlier.repairs() != null || !newRepairs().isEmpty());
         Optional<Receipt> copy = otherCopy();
+        firstModified = copy.map(Receipt::lastModified).orElse(null);
         ordered(earlier != null ? earlier : copy.orElse(null));
         Receipt repaired =
                 hasOwn ? earlier : copy.filter(other -> other.repairs() != null).orElse(null);
@@ -354,7 +358,8 @@ public abstract class ExtractTask implements PublishTask {
 
     @Override
     public final Receipt complete(Receipt staged) {
-        Receipt receipt = ordered == null ? staged : ordered.complete(staged);
+        Receipt dated = firstModified == null ? staged : staged.withLastModified(firstModified);
+        Receipt receipt = ordered == null ? dated : ordered.complete(dated);
         return repairs == null ? receipt : repairs.complete(receipt);
     }
 
