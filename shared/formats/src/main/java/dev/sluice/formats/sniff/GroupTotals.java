@@ -2,7 +2,6 @@ package dev.sluice.formats.sniff;
 
 import dev.sluice.formats.sniff.RunningTotals.Check;
 import java.math.BigDecimal;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,20 +9,15 @@ import org.jspecify.annotations.Nullable;
  * consist of groups from its first row on, each with its total in the same place. Rows are given in order.
  */
 final class GroupTotals {
-    /** Where a total stands in its group. */
-    enum Place {
-        FIRST,
-        LAST
-    }
-
     private static final int PROVING_DIGITS = 5;
 
     private final OrdinaryRows table;
     private final Rows head;
-    private final Place place;
+    /** Whether totals stand above their parts. */
+    private final boolean above;
+
     private RunningTotals parts;
     private @Nullable CellRow previous;
-
     /** The total that opened this group. */
     private @Nullable CellRow opening;
 
@@ -33,49 +27,48 @@ final class GroupTotals {
     /** With how many digits they have. A label counts as one. */
     private int digits;
 
-    private GroupTotals(OrdinaryRows table, Rows head, Place place) {
+    private GroupTotals(OrdinaryRows table, Rows head, boolean above) {
         this.table = table;
         this.head = head;
-        this.place = place;
+        this.above = above;
         parts = new RunningTotals(table);
     }
 
     /** The totals of a table, if its first rows are such groups. */
-    static @Nullable GroupTotals find(OrdinaryRows table, Rows head, Place place) {
-        GroupTotals trial = new GroupTotals(table, head, place);
-        if (head.size() < 2
-                || (place == Place.FIRST
-                        && !trial.isMarked(head.get(0))
-                        && !trial.areAlike(head.get(0), head.get(1)))) {
+    static @Nullable GroupTotals find(OrdinaryRows table, Rows head, boolean above) {
+        GroupTotals trial = new GroupTotals(table, head, above);
+        if (head.size() < 4 || (above && !trial.isMarked(head.get(0)) && !trial.areAlike(head.get(0), head.get(1)))) {
             return null;
         }
         head.forEach(trial::isTotal);
         boolean closed = trial.opening != null && trial.endsGroup(trial.opening);
-        boolean single = closed && trial.opening == head.get(0) && head.size() > 3 && trial.digits > 2;
-        // Amounts that merely repeat look like many groups of one part.
-        boolean several = trial.groups > Math.max(1, trial.totals / 4) && trial.digits >= PROVING_DIGITS;
+        boolean single = closed && trial.opening == head.get(0) && trial.digits > 3;
+        long covered = head.size() - (closed ? 0 : trial.parts.rows);
+        // Amounts that merely repeat look like many groups of one part, or add up for a few rows.
+        boolean several = trial.groups > Math.max(1, trial.totals / 4)
+                && trial.digits >= PROVING_DIGITS
+                && covered >= Math.min(Rows.SAMPLE, head.size() / 2);
         return single || several ? trial.restarted() : null;
     }
 
     GroupTotals restarted() {
-        return new GroupTotals(table, head, place);
+        return new GroupTotals(table, head, above);
     }
 
     boolean isTotal(CellRow row) {
-        boolean total = place == Place.FIRST
+        boolean total = above
                 ? lastAmount(row) >= 0 && (opening == null || endsGroup(opening))
                 : previous != null && areAlike(row, previous) && endsGroup(row);
         previous = row;
         totals += total ? 1 : 0;
         if (total
-                && place == Place.LAST
+                && !above
                 && parts.check(table.numbers(row, 0), SumLabel.AMBIGUOUS).rows() == 1) {
             // It is a total of one part or a second part of the same size, so the next total may count it or not.
-
             parts.add(row);
             parts.close(0);
         } else if (total) {
-            opening = place == Place.FIRST ? row : null;
+            opening = above ? row : null;
             parts = new RunningTotals(table);
         } else {
             parts.add(row);
@@ -85,7 +78,7 @@ final class GroupTotals {
 
     /** Whether the parts so far add up to a total. If nothing marks it, all its numbers must, so a quick look at one is enough for most rows. */
     private boolean endsGroup(CellRow total) {
-        boolean marked = place == Place.FIRST && isMarked(total);
+        boolean marked = above && isMarked(total);
         if (!parts.hasSum(table.numbers(total, marked ? 0 : Math.max(0, lastAmount(total))))) {
             return false;
         }
@@ -100,14 +93,13 @@ final class GroupTotals {
 
     /** The column of a row's last number other than 0, or -1. */
     private int lastAmount(CellRow row) {
-        int column = table.width - 1;
-        while (column >= 0
-                && Objects.requireNonNullElse(table.number(row, column), BigDecimal.ZERO)
-                                .signum()
-                        == 0) {
-            column--;
+        for (int column = table.width - 1; column >= 0; column--) {
+            BigDecimal number = table.number(row, column);
+            if (number != null && number.signum() != 0) {
+                return column;
+            }
         }
-        return column;
+        return -1;
     }
 
     private boolean isMarked(CellRow row) {

@@ -45,8 +45,11 @@ record OddRow(CellRow row, Kind kind, int column, SumLabel word) {
         return hasLabel() && row.texts() == 1;
     }
 
+    /** Whether the label is the row's first and only text, or follows only "All", as in "All,Minimum". */
     boolean startsWithLabel() {
-        return hasOnlyLabel() && column == row.source.firstFilled();
+        return hasOnlyLabel()
+                ? column == row.source.firstFilled()
+                : column > 0 && row.texts() == 2 && row.cell(column - 1).equalsIgnoreCase("all");
     }
 
     Verdict rejectAsSum(String problem) {

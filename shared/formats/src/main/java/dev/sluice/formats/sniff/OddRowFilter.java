@@ -6,14 +6,13 @@ import dev.sluice.formats.flat.FlatRow;
 import dev.sluice.formats.flat.RowFilter;
 import dev.sluice.formats.flat.RowTotals;
 import dev.sluice.formats.flat.Verdict;
-import dev.sluice.formats.sniff.GroupTotals.Place;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Has a table's odd rows judged. If the head is the whole file, their verdicts go straight into the layout. In a longer
@@ -43,8 +42,7 @@ final class OddRowFilter implements RowFilter {
      */
     private record Watch(int column, boolean blank, boolean word, boolean label) {}
 
-    private OddRowFilter(
-            LayoutDraft draft, OddRowFinder finder, boolean inferring, FileHabits habits, List<Verdict> head) {
+    private OddRowFilter(LayoutDraft draft, OddRowFinder finder, boolean inferring, FileHabits habits, Rows notData) {
         this.draft = draft;
         this.finder = finder;
         this.inferring = inferring;
@@ -52,7 +50,7 @@ final class OddRowFilter implements RowFilter {
         table = finder.table;
         judge = new OddRowJudge(draft, finder, habits);
         hasGaps = 4 * draft.rows.from(draft.data).count(row -> row.filled == 0) > draft.rows.size();
-        watches = watches(notData(head).map(CellRow::new).map(SumLabel::column).collect(Collectors.toSet()));
+        watches = watches(notData.tally(SumLabel::column).keySet());
     }
 
     /** A test that many ordinary rows would meet is left out, since each such row leaves the fast path. */
@@ -92,38 +90,32 @@ final class OddRowFilter implements RowFilter {
         OddRowFinder finder = new OddRowFinder(draft, rows);
         FileHabits habits = new FileHabits(finder.table);
         List<Verdict> head = new OddRowJudge(draft, finder, habits).judgeHead(rows, tail);
-        habits.groups = GroupTotals.find(finder.table, rows, Place.FIRST);
-        if (habits.groups == null) {
-            habits.groups = GroupTotals.find(finder.table, data(rows, head), Place.LAST);
-        }
+        Set<Long> notData = head.stream()
+                .filter(verdict -> verdict.action() != Verdict.Action.WRITE)
+                .map(verdict -> verdict.row().start())
+                .collect(Collectors.toCollection(HashSet::new));
+        Predicate<CellRow> isData = row -> !notData.contains(row.source.start());
+        GroupTotals above = GroupTotals.find(finder.table, rows, true);
+        habits.groups = above != null ? above : GroupTotals.find(finder.table, rows.where(isData), false);
         if (habits.hasHeadings || habits.groups != null) {
             // What the head has shown holds for its first rows too.
             head = new OddRowJudge(draft, finder, habits).judgeHead(rows, tail);
         }
         for (Verdict verdict : head) {
-            if (verdict.action() != Verdict.Action.WRITE && (whole || inferring)) {
-                draft.decide(verdict);
-            } else if (verdict.action() == Verdict.Action.WRITE
-                    && !verdict.rule().isEmpty()) {
+            if (verdict.action() != Verdict.Action.WRITE) {
+                notData.add(verdict.row().start());
+                if (whole || inferring) {
+                    draft.decide(verdict);
+                }
+            } else if (!verdict.rule().isEmpty()) {
                 draft.report(new CellRow(verdict.row()), verdict.rule(), verdict.text());
             }
         }
-        Rows below = data(rows.from(1), head);
+        Rows below = rows.from(1).where(isData);
         if (below.size() > 2 && habits.groups == null) {
             new SumRule(draft, finder.table, habits).judgeFirst(rows.get(0), below);
         }
-        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, habits, head);
-    }
-
-    private static Rows data(Rows rows, List<Verdict> verdicts) {
-        Set<Long> others = notData(verdicts).map(FlatRow::start).collect(Collectors.toSet());
-        return rows.where(row -> !others.contains(row.source.start()));
-    }
-
-    private static Stream<FlatRow> notData(List<Verdict> verdicts) {
-        return verdicts.stream()
-                .filter(verdict -> verdict.action() != Verdict.Action.WRITE)
-                .map(Verdict::row);
+        return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, habits, rows.where(isData.negate()));
     }
 
     @Override
@@ -174,9 +166,8 @@ final class OddRowFilter implements RowFilter {
     @Override
     public boolean holdsOrdinary(FlatRow source, boolean atEnd) {
         CellRow row = new CellRow(source);
-        return inferring
-                ? atEnd && finder.odd(row, true) != null && table.isTrailer(row)
-                : atEnd || habits.groups != null;
+        boolean trailer = inferring && atEnd && finder.odd(row, true) != null && table.isTrailer(row);
+        return inferring ? trailer : atEnd || habits.groups != null;
     }
 
     @Override
@@ -193,27 +184,22 @@ final class OddRowFilter implements RowFilter {
     @Override
     public List<Verdict> judge(List<FlatRow> held, RowTotals following) {
         held.forEach(row -> waiting.add(new CellRow(row)));
-        judgeWaiting(following.rows() > 0);
+        // The last of them may end the file, so they wait until that is known.
+        Rows ready = new Rows(waiting).where(row -> following.rows() > 0 || row.source.start() < tail(waiting));
+        judge.judge(ready, Long.MAX_VALUE);
+        waiting.subList(0, ready.size()).clear();
         judge.add(following);
         return judge.take();
     }
 
     @Override
     public List<Verdict> finish() {
-        judgeWaiting(true);
+        judge.judge(new Rows(waiting), 0);
         judge.settle(true);
         return judge.take();
     }
 
-    /** The last of the waiting rows may end the table, so they wait until no more can join them. */
-    private void judgeWaiting(boolean all) {
-        long tail = tail(waiting);
-        Rows ready = new Rows(waiting).where(row -> all || row.source.start() < tail);
-        judge.judge(ready, tail);
-        waiting.subList(0, ready.size()).clear();
-    }
-
     private static long tail(List<CellRow> rows) {
-        return rows.isEmpty() ? 0 : rows.get(rows.size() - 1).source.next() - END_BYTES;
+        return rows.get(rows.size() - 1).source.next() - END_BYTES;
     }
 }

@@ -18,7 +18,7 @@ final class OddRowJudge {
     private static final Set<SumLabel> RANGE = Set.of(SumLabel.LEAST, SumLabel.GREATEST);
 
     private static final String CONTROL = "the row's type is that of a header or trailer record";
-    private static final String GROUP = "the row adds up a group of rows beside it";
+    private static final String GROUP = "the row adds up a group of rows";
     private static final String FOREIGN = "the row could be units, a summary or the header of another table";
     private static final String NOTE = "the row could be a note or heading, or a row that lacks values";
 
@@ -45,16 +45,15 @@ final class OddRowJudge {
 
     /** Judges rows by their text. Those from the offset {@code tail} on may be near the end of the table. */
     void judge(Rows rows, long tail) {
-        for (int at = 0, closingEnd = 0; at < rows.size(); at++) {
+        for (int at = 0, closing = 0; at < rows.size(); at++) {
             CellRow row = rows.get(at);
             boolean atEnd = row.source.start() >= tail;
-            int closing = atEnd && at >= closingEnd ? sums.closingRows(rows.from(at)) : 0;
-            closingEnd = closing > 1 ? at + closing : closingEnd;
+            closing = closing > 1 ? closing - 1 : atEnd ? sums.closingRows(rows.from(at)) : 0;
             OddRow odd = finder.odd(row, atEnd);
-            if (groups != null && groups.isTotal(row)) {
+            if (closing > 0 || (groups != null && groups.isTotal(row))) {
                 settled.add(new OddRow(row, Kind.NUMBERS).rejectAsSum(GROUP));
-            } else if (odd != null || closing > 0 || at < closingEnd) {
-                judge(odd == null ? new OddRow(row, Kind.NUMBERS) : odd, at < closingEnd);
+            } else if (odd != null || (atEnd && sums.mayAddUp(row))) {
+                judge(odd == null ? new OddRow(row, Kind.NUMBERS) : odd);
             } else {
                 dataEndsOn(row.lastLine());
                 sums.add(row);
@@ -79,7 +78,7 @@ final class OddRowJudge {
         }
     }
 
-    private void judge(OddRow odd, boolean closing) {
+    private void judge(OddRow odd) {
         CellRow row = odd.row();
         switch (odd.kind()) {
             case RULE -> settled.add(Verdict.skip(row.source, "rule", "a drawn line"));
@@ -90,7 +89,7 @@ final class OddRowJudge {
                 pending.add(odd);
             }
             case FOREIGN -> settled.add(odd.reject("odd-row", "unlike the other rows", FOREIGN));
-            case NUMBERS -> judgeSum(odd, closing);
+            case NUMBERS -> judgeSum(odd);
         }
         if (pending.size() == MOST_PENDING) {
             settle(false);
@@ -98,16 +97,12 @@ final class OddRowJudge {
     }
 
     /** A row that is no sum is data, unless it may belong to a footer, as one that lacks values or matches the totals may. */
-    private void judgeSum(OddRow odd, boolean closing) {
+    private void judgeSum(OddRow odd) {
         // The reader may or may not have learned by now to pass a common row, so the verdict must be the same.
         boolean common = odd.word() != SumLabel.NONE && habits.isCommon(odd);
         Verdict verdict = sums.judge(odd, common);
-        boolean follows = !common
-                && odd.word() != SumLabel.NONE
-                && !pending.isEmpty()
-                && likelySums.contains(pending.get(pending.size() - 1))
-                && (odd.startsWithLabel() || !habits.hasBeenValue(odd));
-        if (verdict == null || ((closing || follows) && verdict.action() == Verdict.Action.WRITE)) {
+        if (verdict == null
+                || (!common && odd.word().isStatistic() && odd.startsWithLabel() && !likelySums.isEmpty())) {
             pending.add(odd);
             likelySums.add(odd);
         } else if (verdict.action() != Verdict.Action.WRITE) {

@@ -3,10 +3,8 @@ package dev.sluice.formats.sniff;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
@@ -142,16 +140,16 @@ final class OrdinaryRows extends Rows {
 
     /** How many different names a row has in the columns of numbers and dates, if it has no other value there. */
     long namedMeasures(CellRow row) {
-        Set<String> names = new HashSet<>();
-        for (int i = 0; i < width && row.width == width; i++) {
-            if (!row.isBlank(i) && kind(i).isMeasure()) {
-                if (row.kind(i) != CellKind.TEXT) {
-                    return 0;
-                }
-                names.add(row.cell(i));
-            }
-        }
-        return names.size();
+        IntPredicate measure = i -> !row.isBlank(i) && kind(i).isMeasure();
+        boolean names = row.width == width
+                && IntStream.range(0, width).noneMatch(i -> measure.test(i) && row.kind(i) != CellKind.TEXT);
+        return names
+                ? IntStream.range(0, width)
+                        .filter(measure)
+                        .mapToObj(row::cell)
+                        .distinct()
+                        .count()
+                : 0;
     }
 
     /** Whether a lone cell heads a group: its style is new, or it lacks what describes all rows of a table that starts with such a cell. */

@@ -53,7 +53,6 @@ final class RunningTotals {
         final DoubleSummaryStatistics range = new DoubleSummaryStatistics();
         BigDecimal sum = ZERO;
         long nonzero;
-
         /** How many of the unread rows it has taken in. */
         int read;
 
@@ -115,15 +114,11 @@ final class RunningTotals {
 
     /** A quick test of whether any of a row's numbers is a sum. */
     boolean hasSum(Map<Integer, BigDecimal> numbers) {
-        for (Mark mark : marks) {
-            for (Map.Entry<Integer, BigDecimal> number : numbers.entrySet()) {
-                if (number.getValue().signum() != 0
-                        && isSum(number.getValue(), sum(number.getKey(), mark), rows - mark.rows)) {
-                    return true;
-                }
-            }
-        }
-        return false;
+        return numbers.entrySet().stream()
+                .anyMatch(number -> number.getValue().signum() != 0
+                        && marks.stream()
+                                .anyMatch(mark ->
+                                        isSum(number.getValue(), sum(number.getKey(), mark), rows - mark.rows)));
     }
 
     /** The best match of a row's numbers, by their columns, at any level. */
@@ -149,6 +144,7 @@ final class RunningTotals {
         int large = 0;
         for (Map.Entry<Integer, BigDecimal> number : numbers.entrySet()) {
             BigDecimal stated = number.getValue();
+            double value = stated.doubleValue();
             Column column = column(number.getKey());
             DoubleSummaryStatistics range = column.range;
             BigDecimal sum = sum(number.getKey(), mark);
@@ -159,23 +155,21 @@ final class RunningTotals {
             } else if (sum.signum() != 0 || stated.signum() != 0) {
                 // A column of zeros is left out, since it matches in any row.
                 boolean matches = switch (word) {
-                    case LEAST -> stated.doubleValue() == range.getMin();
-                    case GREATEST -> stated.doubleValue() == range.getMax();
+                    case LEAST -> value == range.getMin();
+                    case GREATEST -> value == range.getMax();
                     case MEAN -> isMean(stated, sum, count);
                     // Without a label, a copy of the column's only amount proves nothing.
-                    case NONE ->
-                        isSum(stated, sum, count) && (converted != null || stated.doubleValue() != range.getMax());
+                    case NONE -> isSum(stated, sum, count) && (converted != null || value != range.getMax());
                     default -> isSum(stated, sum, count);
                 };
-                double ratio = (extreme ? range.getMax() : sum.doubleValue()) / stated.doubleValue();
+                double ratio = (extreme ? range.getMax() : sum.doubleValue()) / value;
                 // Up to half of the rows may have had no value to count towards a mean.
                 long valued = Math.max(count / 2 + count % 2, Math.min(Math.round(ratio), count));
                 boolean close =
                         word == SumLabel.MEAN ? isMean(stated, sum, valued) : !extreme && Math.abs(ratio - 1) <= 0.01;
                 counted++;
                 exact += matches ? 1 : 0;
-
-                boolean exceeds = matches && Math.abs(stated.doubleValue()) > Math.max(range.getMax(), -range.getMin());
+                boolean exceeds = matches && Math.abs(value) > Math.max(range.getMax(), -range.getMin());
                 digits += matches ? stated.stripTrailingZeros().precision() : 0;
                 parts = Math.max(parts, exceeds ? Math.min(count, column.nonzero) : 0);
                 near += matches || close ? 1 : 0;

@@ -73,19 +73,19 @@ final class SumRule {
      */
     @Nullable
     Verdict judge(OddRow odd, boolean common) {
-
         Map<Integer, BigDecimal> numbers = amounts(odd);
         Check check = totals.check(numbers, odd.word());
         boolean statistic = odd.word().isStatistic();
         boolean sum = !common && (statistic ? isStatistic(odd, check) : points(odd, check) >= ENOUGH_POINTS);
         if (!sum || ((statistic || (odd.hasLabel() && !standsOut(odd))) && isCategory(odd))) {
             flows |= odd.word() == SumLabel.BALANCE && odd.column() == table.key;
+            boolean mayEnd = !common && !sum && mayEndTable(odd, check);
             add(odd.row());
             if (sum && !habits.hasBeenValue(odd)) {
                 // A category is reported once.
                 return new Verdict(odd.row().source, Verdict.Action.WRITE, "category", CATEGORY, "");
             }
-            return !common && !sum && mayEndTable(odd, check) ? null : Verdict.data(odd.row().source);
+            return mayEnd ? null : Verdict.data(odd.row().source);
         }
         rowsAtLastSum = totals.rows;
         if (!statistic || (odd.word() == SumLabel.MEAN && check.all())) {
@@ -94,35 +94,43 @@ final class SumRule {
         return statistic ? odd.rejectAsSum(STATISTIC) : prove(odd, check, numbers.keySet());
     }
 
+    /** A quick test of a row that looks like data. */
+    boolean mayAddUp(CellRow row) {
+        return row.width <= table.width && !row.source.broken() && totals.hasSum(table.numbers(row, 0));
+    }
+
     /**
-     * How many rows, from the first of these on, may add up those above. Several may do so together, as the totals of each
-     * currency do: they differ in little but a value that the table has, and there are more rows above.
+     * How many of a file's last rows, from the first on, together add up the more numerous rows above, as the totals of each
+     * currency do; or 0. They differ in little, and no data follows them.
      */
     int closingRows(Rows rows) {
         CellRow first = rows.get(0);
-        Map<Integer, BigDecimal> numbers = table.numbers(first, 0);
-        for (int count = 2; count <= rows.size() && count < totals.rows && rows.size() <= MOST_CLOSING_ROWS; count++) {
-            List<Integer> differences = table.differences(first, rows.get(count - 1));
-            Map<Integer, BigDecimal> next = differences.size() > 2 ? Map.of() : table.numbers(rows.get(count - 1), 0);
-            if (!next.keySet().equals(numbers.keySet())) {
+        Map<Integer, BigDecimal> sum = table.numbers(first, 0);
+        for (int at = 1; at < Math.min(rows.size(), totals.rows - 1) && rows.size() <= MOST_CLOSING_ROWS; at++) {
+            List<Integer> columns = table.differences(first, rows.get(at));
+            Map<Integer, BigDecimal> next = table.numbers(rows.get(at), 0);
+            if (columns.size() > 2 || !next.keySet().equals(sum.keySet())) {
                 break;
             }
-            next.forEach((i, number) -> numbers.merge(i, number, BigDecimal::add));
-            if (totals.hasSum(numbers)
-                    && totals.check(numbers, SumLabel.NONE).points() > ENOUGH_POINTS
-                    && differences.stream().anyMatch(i -> isGroup(first, i))) {
-                return count;
+            next.forEach((i, number) -> sum.merge(i, number, BigDecimal::add));
+            Rows block = rows.first(at + 1);
+            if (totals.check(sum, SumLabel.NONE).points() > ENOUGH_POINTS
+                    && columns.stream().anyMatch(i -> namesGroups(block, i))
+                    && rows.from(at + 1).all(row -> !row.has(CellKind.NUMBER::equals) || SumLabel.column(row) >= 0)) {
+                rowsAtLastSum = totals.rows;
+                return at + 1;
             }
         }
-        return first.width <= table.width && !first.source.broken() && totals.hasSum(table.numbers(first, 0)) ? 1 : 0;
+        return 0;
     }
 
-    /** Whether a row above has the same name or code in a column. */
-    private boolean isGroup(CellRow row, int column) {
+    /** Whether each row has another name or code in a column, and the first one's is found above. */
+    private boolean namesGroups(Rows rows, int column) {
+        CellRow first = rows.get(0);
+        Rows above = draft.rows.where(row -> row.source.start() < first.source.start());
         return !table.kind(column).isMeasure()
-                && !row.isBlank(column)
-                && draft.rows.any(other -> other.source.start() < row.source.start()
-                        && other.cell(column).equals(row.cell(column)));
+                && rows.tally(row -> row.cell(column)).size() == rows.size()
+                && above.any(row -> row.cell(column).equals(first.cell(column)));
     }
 
     /** Skips a sum if its numbers and its label leave no doubt, and else rejects it. */
@@ -172,17 +180,21 @@ final class SumRule {
     /** Most sums end their table, and few rows of data do. So there three digits that add up are enough, or less for a statistic. */
     private boolean mayEndTable(OddRow odd, Check check) {
         CellRow row = odd.row();
-        boolean unseen = !habits.hasBeenValue(odd) && check.rows() > 2;
+        boolean unseen = !habits.hasBeenValue(odd) && (check.rows() > 2 || isAfterSum());
         boolean lacks = table.isSparse(row) && table.mayBeFooter(row);
         // Durations and sizes cannot be added up.
         boolean unchecked = unseen && isPlain(odd) && !row.has(CellKind.NUMBER::equals);
+        // Beside other text, Min and Max are often names.
+        boolean noName = odd.startsWithLabel() || odd.label().length() > 3;
         boolean fits = switch (odd.word()) {
-            case LEAST, GREATEST ->
-                unseen && (odd.hasOnlyLabel() || odd.column() > table.key ? check.nearly() : check.all());
+            case LEAST, GREATEST -> unseen && (noName ? check.nearly() : check.all());
             case MEAN -> unseen && check.nearly();
             case STATISTIC -> unseen && odd.startsWithLabel();
             case BALANCE, CLOSING -> lacks;
-            default -> unchecked || check.isRare(odd.word().isSum());
+            default ->
+                unchecked
+                        || check.isRare(odd.word().isSum())
+                        || (unseen && odd.word().isSum() && isAfterSum());
         };
         return fits || (lacks && odd.word().isStatistic() && odd.hasOnlyLabel());
     }
@@ -196,7 +208,8 @@ final class SumRule {
         boolean word = odd.word().isSum() && !known;
         boolean longer = odd.word().isSum() && table.excess(odd.column(), odd.row()::bytes) > 0;
         int points = word ? pointsOfWord(odd, check) : longer ? 2 : 0;
-        if (!known && !table.isComplete(odd.row()) && (word || odd.row().width == table.width)) {
+        boolean lacks = !table.isComplete(odd.row()) || (word && isAfterSum() && table.isSparse(odd.row()));
+        if (!known && lacks && (word || odd.row().width == table.width)) {
             points += 2;
         }
         if (odd.hasLabel() && table.kind(odd.column()).isValue() && totals.rows > 0) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Rules units and skip-after-header: what stands between the header and the data, such as {@code ,kg,EUR}. */
 final class UnitsRule {
@@ -20,7 +21,8 @@ final class UnitsRule {
                     + " header, write 'delimited: {skipRows: %s}'";
 
     private static final String UNLIKE =
-            "the row under the header is unlike all others, so it could be units or a second header; write 'delimited: {skipAfterHeader: 1}' in a feed to skip it, or 0 to read it as data";
+            "the row under the header is unlike all others, so it could be units or a second"
+                    + " header; write 'delimited: {skipAfterHeader: 1}' in a feed to skip it, or 0 to read it as data";
     private static final int FEW_ROWS = 3;
 
     private UnitsRule() {}
@@ -84,16 +86,20 @@ final class UnitsRule {
     }
 
     /**
-     * Whether a row is unlike the table in its first cell and in most others, whatever its words. The rest may be in small letters,
-     * as units are, but no cell may recur below.
+     * Whether a row is unlike the table in its first cell and in most others. The rest may be in small letters, as units
+     * are, but no cell may recur below. Any words will do if it lacks its first cell and two numbers or dates.
      */
     private static boolean isUnlike(CellRow row, Rows table) {
+        IntStream lacking =
+                row.columns(CellKind.BLANK::equals).filter(i -> table.kind(i).isMeasure() && table.isNew(row, i));
+        boolean keyless = row.isBlank(0) && lacking.count() > 1;
         int unlike = 0;
         for (int i = 0; i < row.width; i++) {
-
             String cell = row.cell(i);
-            boolean unusual =
-                    table.isNew(row, i) || cell.matches(UNIT) || table.column(i).excludes(cell, FEW_ROWS);
+            boolean unusual = keyless
+                    || table.isNew(row, i)
+                    || cell.matches(UNIT)
+                    || table.column(i).excludes(cell, FEW_ROWS);
             if (table.column(i).values().contains(cell) || (!unusual && (i == 0 || cell.matches("\\p{Lu}.*")))) {
                 return false;
             }

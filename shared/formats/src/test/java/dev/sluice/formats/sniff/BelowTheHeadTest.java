@@ -130,6 +130,7 @@ class BelowTheHeadTest {
             North,tea,SUM,SUM                   | 1
             All,Minimum,3,3                     | 1
             EOF,,,                              | 1
+            Overall,Maximum,3,3                 | 1
             """)
     void aLastRowOfFullWidthIsRejectedIfItMayBeATotalOrATrailer(String last, long rejected) throws IOException {
         for (int rows : List.of(90, 1500)) {
