@@ -18,6 +18,7 @@ import dev.sluice.formats.InputFormats;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -56,7 +57,21 @@ record SourceFiles(
                 && feed.tree().at("tables") == null
                 && feed.spec().archive().values().stream()
                         .allMatch(table -> table.columns().isEmpty());
-        return new SourceFiles(address, environment, files, extractor.resolve(feed, files), inferred);
+        CompiledFeed compiled = unpartitioned(extractor.resolve(feed, files), environment);
+        return new SourceFiles(address, environment, files, compiled, inferred);
+    }
+
+    /** A partition's value stands in an object's key and not in its rows. A target has no such keys, so it gets a column. */
+    private static CompiledFeed unpartitioned(CompiledFeed compiled, Environment environment) throws IOException {
+        if (compiled.partitions().isEmpty()) {
+            return compiled;
+        }
+        Feed feed = compiled.feed();
+        Map<String, Node> settings = new LinkedHashMap<>(feed.tree().values());
+        settings.remove("partitionBy");
+        return CompiledFeed.of(
+                Feed.resolved(feed.name(), new Node.Fields(settings, feed.tree().position()), feed.folder()),
+                InputFormats.standard(environment.log()));
     }
 
     /** The files as they are now, since an earlier wave may have replaced them. */

@@ -123,6 +123,19 @@ class StagingFilesTest {
     }
 
     @Test
+    void aPartitionOfTheFeedFillsItsColumn() throws IOException {
+        Db db = Server.H2.newDatabase().run("create table t (id varchar, region varchar)");
+        lake.write("bank.yaml", "match: '{region}-*.csv'\npartitionBy: region");
+        lake.write("eu-1.csv", "id,n\n1,2\n");
+        lake.write("us-1.csv", "id,n\n3,4\n");
+
+        run(Staging.between(folder.toString(), db.url()).extraction("from:bank:*.csv", "to:t"))
+                .exits(0);
+
+        assertThat(db.rows("select id, region from t order by id")).containsExactly("1|eu", "3|us");
+    }
+
+    @Test
     void rulesAndMasksApplyToALoad() throws IOException {
         Db db = Server.H2.newDatabase().run("create table t (id int, pin varchar)");
         lake.write("bank.yaml", "columns: [{name: id, type: int, min: 1}, {name: pin, mask: redact}]");
