@@ -10,6 +10,7 @@ import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.feed.FormatSections;
 import dev.sluice.core.feed.SplitSpec;
 import dev.sluice.core.input.Source;
+import dev.sluice.core.input.SourceIdentity;
 import dev.sluice.core.message.Message;
 import dev.sluice.core.message.MessageRoute;
 import dev.sluice.core.message.MessageSink;
@@ -48,6 +49,7 @@ final class SplitRun {
     private final Source source;
     private final DetailLog log;
     private final Keyspace keys;
+    private final SplitRound round;
     private final String identity;
     private final Map<String, BranchSpec> branches;
     private final RejectTables rejectTables;
@@ -67,7 +69,8 @@ final class SplitRun {
             Feed written,
             Source source,
             Keyspace keys,
-            DetailLog log) {
+            DetailLog log)
+            throws IOException {
         this.log = log;
         this.lake = lake;
         this.source = source;
@@ -81,8 +84,10 @@ final class SplitRun {
                 Hashes.of(feed.name(), JsonYaml.json(feed.resultSettings()), toFolder ? "folder" : "queues");
         // Sub-jobs quote the upload's metadata, which can change while its ETag stays; one id must never have two
         // bodies.
-        identity = Hashes.of(
+        String delivery = Hashes.of(
                 source.address(), source.version(), fingerprint, JsonYaml.json(new TreeMap<>(source.metadata())));
+        round = new SplitRound(lake, keys, delivery);
+        identity = round.identity();
         rejectTables = new RejectTables(feed, names(false), fingerprint);
         checkpoints = new Checkpoints(lake, keys, identity);
         payloads = new Payloads(lake, feed.name());
@@ -107,12 +112,13 @@ final class SplitRun {
     }
 
     /** Sends what the checkpoint has not covered, and stages the rejects; nothing if progress asks for a stop. */
-    Optional<StagedResult> send(OutputKeys destination, Progress progress) throws IOException {
+    Optional<StagedResult> send(SourceIdentity routed, OutputKeys destination, Progress progress) throws IOException {
         // Every queue is found first, so that a wrong name fails before anything is sent.
         Map<String, MessageSink> found = new HashMap<>();
         for (Map.Entry<String, BranchSpec> branch : branches.entrySet()) {
             found.put(branch.getKey(), sinks.find(branch.getValue()));
         }
+        round.begin(routed);
         Checkpoint start = checkpoints.load();
         Optional<RecordDispatcher.Totals> totals;
         try (Workers workers = new Workers(SENDERS)) {

@@ -78,7 +78,7 @@ final class SplitTask implements PublishTask {
 
     @Override
     public Optional<PreparedCommit> prepare(SourceTransaction transaction, CommitAttempt attempt) throws IOException {
-        Optional<StagedResult> rejects = run.send(attempt.destination(), progress);
+        Optional<StagedResult> rejects = run.send(routed, attempt.destination(), progress);
         allSent = rejects.isPresent();
         return rejects.map(PreparedCommit::new);
     }

@@ -50,6 +50,21 @@ class ResumedSplitTest extends FolderSplitTest {
     }
 
     @Test
+    void aCorrectionKeepsItsIdsWhenItIsResumed() throws IOException {
+        TestLake lake = new TestLake(folder);
+        Splitter splitter = new Splitter(new FolderStore(lake.out()), null);
+        FeedLookup feed = () -> lake.feed("split: {}");
+        String document = "<d>" + ("<r>" + "x".repeat(20_000) + "</r>").repeat(10) + "</d>";
+        Source correction = new InlineSource("a.xml", document.getBytes(UTF_8));
+        splitter.split(new InlineSource("a.xml", "<d><r/></d>".getBytes(UTF_8)), feed, Progress.NONE);
+
+        assertThat(splitter.split(correction, feed, offset -> offset < 100_000)).isEmpty();
+        splitter.split(correction, feed, Progress.NONE);
+
+        assertThat(messages(lake.out())).hasSize(1 + 10);
+    }
+
+    @Test
     void stoppingAndResumingGivesTheMessagesAndCountsOfOneRun() throws IOException {
         String filler = "x\u0002".repeat(400);
         String document = IntStream.range(0, 6000)

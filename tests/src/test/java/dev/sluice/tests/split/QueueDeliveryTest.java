@@ -133,6 +133,20 @@ class QueueDeliveryTest {
     }
 
     @Test
+    void aVersionOrAFeedThatReturnsIsNotTakenForADuplicate() throws IOException {
+        queue = SqsServer.newQueue(true);
+        String settings = "branches: {queue: QUEUE}";
+
+        for (int version : List.of(1, 2, 1, 1, 2)) {
+            split(settings, "<d><r n='" + version + "'/></d>");
+        }
+        split("cleanse: false, " + settings, "<d><r n='2'/></d>");
+        split(settings, "<d><r n='2'/></d>");
+
+        assertThat(numbers(Received.all(queue))).containsExactly(1, 2, 1, 2, 2, 2);
+    }
+
+    @Test
     void anEntryThatFailsForGoodBecomesAReject() throws IOException {
         queues.fate = entry -> FlakyQueues.index(entry) == 2 ? Fate.REFUSED : Fate.TAKEN;
         String counts = SqsServer.newQueue(false);
