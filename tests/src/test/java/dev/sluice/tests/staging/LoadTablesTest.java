@@ -150,6 +150,23 @@ class LoadTablesTest {
         assertThat(lake.load().exits(0).out()).startsWith("shop: 0 sources loaded");
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aNewColumnDoesNotTakeOverOneThatTheUserHasFilled(Server server) throws IOException {
+        LoadedLake lake = new LoadedLake(folder, server);
+        lake.publish("a.csv", "id,name\n1,Ann\n");
+        lake.load().exits(0);
+        lake.sql("alter table \"shop\" add \"state\" varchar(9) default 'checked'");
+        lake.publish("b.csv", "id,name,state\n2,Bo,Ohio\n");
+
+        assertThat(lake.load().exits(2).err()).contains("column state", "values that no load wrote");
+
+        lake.sql("alter table \"shop\" rename column \"state\" to \"review\"");
+        lake.load().exits(0);
+        assertThat(lake.rows("select \"id\", \"state\", \"review\" from \"shop\" order by 1"))
+                .containsExactly("1|NULL|checked", "2|Ohio|checked");
+    }
+
     @Test
     void aFormerTableStaysWhileAViewOrRowsOfTheUserNeedIt() throws IOException {
         LoadedLake lake = withLineRenamed(Server.POSTGRES);

@@ -196,6 +196,7 @@ final class ReplicaTables {
             TableMigration migration = new TableMigration(schema, table, fields(table.lakeName()), catalog(table));
             if (migration.isNeeded()) {
                 migration.checkAdopted();
+                migration.checkUserColumns();
                 if (migration.needsReload()) {
                     state.invalidateSources();
                 }

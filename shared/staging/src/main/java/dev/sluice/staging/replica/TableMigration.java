@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -101,6 +102,33 @@ final class TableMigration {
                         + (column.repeated() ? "list of " : "") + column.type() + "; alter or rename it");
             }
         }
+    }
+
+    /**
+     * Refuses to put a column of the lake into one that the user has added and filled, since their values would mix. One without
+     * values may be from a migration that was killed.
+     */
+    void checkUserColumns() throws SQLException {
+        if (table.adopted()) {
+            return;
+        }
+        Set<String> own = table.columns().stream().map(MappedColumn::name).collect(Collectors.toSet());
+        List<TableColumn> taken = wanted.stream()
+                .filter(column -> !own.contains(column.name()) && !isAlreadyRenamed(column))
+                .map(column -> existing.get(column.name()))
+                .filter(Objects::nonNull)
+                .toList();
+        List<String> filled = schema.database().filledColumns(schema.table(table.name()), taken);
+        if (!filled.isEmpty()) {
+            throw new BadFeedException(
+                    "the feed now has a column " + filled.get(0) + ", and " + schema.table(table.name())
+                            + " has one of that name with values that no load wrote; rename or drop one of the two");
+        }
+    }
+
+    private boolean isAlreadyRenamed(MappedColumn column) {
+        MappedColumn before = earlier.get(column.lakeName());
+        return before != null && !existing.containsKey(before.name());
     }
 
     void apply(Consumer<String> changes) throws SQLException {
