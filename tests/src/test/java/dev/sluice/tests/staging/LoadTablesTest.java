@@ -168,6 +168,46 @@ class LoadTablesTest {
     }
 
     @Test
+    void aColumnThatReturnsAfterAFailedLoadHasItsOldValues() throws IOException {
+        LoadedLake lake = withNameRemoved("parquet");
+        lake.sql("alter table shop add constraint closed check (id < 0) not valid");
+        assertThat(lake.load().exits(1).out()).contains("dropped column name");
+        lake.sql("alter table shop drop constraint closed");
+        lake.feed("unknown: ignore\ncolumns: [{name: id, type: int}, {name: name}]");
+        lake.publish("c.csv", "id,name,city\n3,Cy,Ulm\n");
+
+        lake.load().exits(0);
+
+        assertThat(lake.rows("select id, name from shop order by 1")).containsExactly("1|Ann", "2|NULL", "3|Cy");
+    }
+
+    @Test
+    void anIcebergColumnThatReturnsUnderAnotherNameHasItsOldValues() throws IOException {
+        LoadedLake lake = withNameRemoved("iceberg");
+        lake.load().exits(0);
+        lake.feed(
+                "unknown: ignore\ncolumns: [{name: id, type: int}, {name: who, from: name}]\noutput: {format: iceberg}");
+        lake.publish("c.csv", "id,name,city\n3,Cy,Ulm\n");
+        lake.command("compact").exits(0);
+
+        assertThat(lake.load().exits(0).out()).contains("2 sources loaded");
+
+        assertThat(lake.rows("select id, who from shop order by 1")).containsExactly("1|Ann", "2|NULL", "3|Cy");
+    }
+
+    /** The database has the first file with its column name, and the lake has since taken a second without it. */
+    private LoadedLake withNameRemoved(String format) throws IOException {
+        LoadedLake lake = new LoadedLake(folder, Server.POSTGRES);
+        String settings = "unknown: ignore\noutput: {format: " + format + "}\n";
+        lake.feed(settings + "columns: [{name: id, type: int}, {name: name}]");
+        lake.publish("a.csv", "id,name,city\n1,Ann,Kiel\n");
+        lake.load().exits(0);
+        lake.feed(settings + "columns: [{name: id, type: int}]");
+        lake.publish("b.csv", "id,name,city\n2,Bo,Jena\n");
+        return lake;
+    }
+
+    @Test
     void aFormerTableStaysWhileAViewOrRowsOfTheUserNeedIt() throws IOException {
         LoadedLake lake = withLineRenamed(Server.POSTGRES);
         lake.sql("create view mine as select sku from line");

@@ -34,11 +34,15 @@ final class LakeFeed {
     /** When the feed drops a column or takes it back, the rows of every source change, although no receipt does. */
     private final String formerColumns;
 
+    /** Part of every tag. Any new column may be a former one under another name, and only the receipts tell whose rows have it. */
+    private final String schemaTag;
+
     private LakeFeed(Store store, RecordedColumns recorded) {
         this.store = store;
         this.recorded = recorded;
         tables = recorded.tables();
         formerColumns = Hashes.of(String.join("\0", recorded.formerColumns()));
+        schemaTag = recorded.formerColumns().isEmpty() ? formerColumns : Hashes.of(formerColumns, tables.toString());
     }
 
     /** Opens a feed, or refuses one that cannot be loaded now. */
@@ -89,7 +93,7 @@ final class LakeFeed {
                 String source =
                         object.key().substring(folder.length(), object.key().length() - Keyspace.JSON.length());
                 if (!keys(source).isSplit()) {
-                    tags.put(source, Hashes.of(object.tag(), formerColumns));
+                    tags.put(source, Hashes.of(object.tag(), schemaTag));
                 }
             }
         }
@@ -144,14 +148,32 @@ final class LakeFeed {
         if (receipt == null) {
             return new SourceState(id, keys, tag, "", null, Map.of(), false);
         }
-        String revision = Hashes.of(receipt.commit(), Long.toString(receipt.written()), formerColumns);
+
         Map<String, String> withRows = new HashMap<>();
         receipt.tables().forEach((name, table) -> {
             if (table.written() > 0) {
                 withRows.put(tableOf(name), name);
             }
         });
+        String revision =
+                Hashes.of(receipt.commit(), Long.toString(receipt.written()), formerColumns + renamings(receipt));
         return new SourceState(id, keys, tag, revision, receipt, withRows, false);
+    }
+
+    /** The columns that the receipt's rows have under another name than today's. Mostly there are none. */
+    private String renamings(Receipt receipt) {
+        StringBuilder renamings = new StringBuilder();
+        for (String table : receipt.tables().keySet()) {
+            List<Field> today = tables.getOrDefault(tableOf(table), List.of());
+            List<Field> stored = StoredNames.of(today, receipt, table);
+            for (int i = 0; i < today.size(); i++) {
+                if (!stored.get(i).equals(today.get(i))) {
+                    renamings.append(
+                            List.of(table, stored.get(i).name(), today.get(i).name()));
+                }
+            }
+        }
+        return renamings.toString();
     }
 
     /** In format 1, a split's receipt lies among the extractions'. It counts rows and has no objects. */

@@ -7,6 +7,7 @@ import dev.sluice.core.vector.Batch;
 import dev.sluice.core.vector.Column;
 import dev.sluice.core.vector.NumberValues;
 import dev.sluice.engine.read.PublishedRows;
+import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.staging.database.BatchConsumer;
 import dev.sluice.staging.database.DatabaseSchema;
 import dev.sluice.staging.database.SqlTransaction;
@@ -64,15 +65,13 @@ record SourceSwap(LakeFeed feed, DatabaseSchema schema, ReplicaTables tables, Lo
         }
         NumberValues id = new NumberValues(1, ArrayPool.NONE);
         id.add(source.id());
-        long found = rows.read(
-                Objects.requireNonNull(source.receipt()),
-                Objects.requireNonNull(source.tablesWithRows().get(table)),
-                fields,
-                batch -> {
-                    List<Column> columns = new ArrayList<>(batch.columns());
-                    columns.add(Column.constant(id, batch.rows()));
-                    consumer.accept(new Batch(batch.rows(), columns));
-                });
+        Receipt receipt = Objects.requireNonNull(source.receipt());
+        String stored = Objects.requireNonNull(source.tablesWithRows().get(table));
+        long found = rows.read(receipt, stored, StoredNames.of(fields, receipt, stored), batch -> {
+            List<Column> columns = new ArrayList<>(batch.columns());
+            columns.add(Column.constant(id, batch.rows()));
+            consumer.accept(new Batch(batch.rows(), columns));
+        });
         if (found != source.rows(table)) {
             throw new IOException("its receipt counts " + source.rows(table) + " rows in table " + table
                     + ", and the lake has " + found);

@@ -80,12 +80,16 @@ final class TableMigration {
                 || !wanted.stream().allMatch(column -> existing.containsKey(column.name()));
     }
 
-    /** Whether the rows that are already loaded will lack values, or hold them in another form than the lake. */
+    /**
+     * Whether the rows that are already loaded will lack values, or hold them in another form than the lake. A dropped column counts,
+     * since the feed may take it back before every source has been loaded without it.
+     */
     boolean needsReload() {
-        return wanted.stream().anyMatch(column -> {
-            MappedColumn before = earlier.get(column.lakeName());
-            return before != null && !(existing.containsKey(before.name()) && isWidened(before, column));
-        });
+        return !earlier.values().containsAll(table.columns())
+                || wanted.stream().anyMatch(column -> {
+                    MappedColumn before = earlier.get(column.lakeName());
+                    return before != null && !(existing.containsKey(before.name()) && isWidened(before, column));
+                });
     }
 
     /** Refuses an adopted table if one of its columns could hold none of the lake's values. */
