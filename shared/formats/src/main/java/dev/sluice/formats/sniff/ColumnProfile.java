@@ -2,9 +2,9 @@ package dev.sluice.formats.sniff;
 
 import static java.lang.Character.isDigit;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /**
@@ -29,11 +29,18 @@ record ColumnProfile(List<String> values, CellKind kind) {
     }
 
     static ColumnProfile of(Rows rows, int column) {
-        Rows filled = rows.where(row -> row.kind(column) != CellKind.BLANK && row.kind(column) != CellKind.MISSING);
-        Map<CellKind, Integer> kinds = filled.tally(row -> row.kind(column));
-        kinds.values().removeIf(count -> 2 * count <= filled.size());
-        CellKind kind = kinds.keySet().stream().findAny().orElse(filled.isEmpty() ? CellKind.BLANK : CellKind.TEXT);
-        return new ColumnProfile(filled.stream().map(row -> row.cell(column)).toList(), kind);
+        List<String> values = new ArrayList<>();
+        int[] counts = new int[CellKind.values().length];
+        CellKind most = CellKind.BLANK;
+        for (CellRow row : rows) {
+            CellKind kind = row.kind(column);
+            if (kind != CellKind.BLANK && kind != CellKind.MISSING) {
+                values.add(row.cell(column));
+                most = ++counts[kind.ordinal()] > counts[most.ordinal()] ? kind : most;
+            }
+        }
+        return new ColumnProfile(
+                values, values.isEmpty() || 2 * counts[most.ordinal()] > values.size() ? most : CellKind.TEXT);
     }
 
     Fit fit(String cell, CellKind own) {

@@ -114,11 +114,15 @@ final class RunningTotals {
 
     /** A quick test of whether any of a row's numbers is a sum. */
     boolean hasSum(Map<Integer, BigDecimal> numbers) {
-        return numbers.entrySet().stream()
-                .anyMatch(number -> number.getValue().signum() != 0
-                        && marks.stream()
-                                .anyMatch(mark ->
-                                        isSum(number.getValue(), sum(number.getKey(), mark), rows - mark.rows)));
+        for (Mark mark : marks) {
+            for (Map.Entry<Integer, BigDecimal> number : numbers.entrySet()) {
+                if (number.getValue().signum() != 0
+                        && isSum(number.getValue(), sum(number.getKey(), mark), rows - mark.rows)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** The best match of a row's numbers, by their columns, at any level. */

@@ -105,11 +105,11 @@ final class SumRule {
      */
     int closingRows(Rows rows) {
         CellRow first = rows.get(0);
-        Map<Integer, BigDecimal> sum = table.numbers(first, 0);
-        for (int at = 1; at < Math.min(rows.size(), totals.rows - 1) && rows.size() <= MOST_CLOSING_ROWS; at++) {
+        Map<Integer, BigDecimal> sum = rows.size() > MOST_CLOSING_ROWS ? Map.of() : table.numbers(first, 0);
+        for (int at = 1; at < Math.min(rows.size(), totals.rows - 1) && !sum.isEmpty(); at++) {
             List<Integer> columns = table.differences(first, rows.get(at));
-            Map<Integer, BigDecimal> next = table.numbers(rows.get(at), 0);
-            if (columns.size() > 2 || !next.keySet().equals(sum.keySet())) {
+            Map<Integer, BigDecimal> next = columns.size() > 2 ? Map.of() : table.numbers(rows.get(at), 0);
+            if (next.isEmpty() || !next.keySet().equals(sum.keySet())) {
                 break;
             }
             next.forEach((i, number) -> sum.merge(i, number, BigDecimal::add));
