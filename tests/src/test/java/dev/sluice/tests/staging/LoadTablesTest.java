@@ -195,6 +195,28 @@ class LoadTablesTest {
         assertThat(lake.rows("select id, who from shop order by 1")).containsExactly("1|Ann", "2|NULL", "3|Cy");
     }
 
+    @Test
+    void aFeedThatSharesATableRefillsAColumnThatItsCreatorHasReplaced() throws IOException {
+        LoadedLake lake = new LoadedLake(folder, Server.POSTGRES);
+        lake.feed("columns: [{name: id, type: int}, {name: n, type: long}]");
+        lake.publish("a.csv", "id,n\n1,10\n");
+        lake.load().exits(0);
+        Path out = lake.files.out();
+        sluice("run", lake.files.write("b.csv", "id,n\n2,20\n"), "--name", "web", "--out", out)
+                .exits(0);
+        Object[] loadWeb = {
+            "load", "--feed", "web", "--out", out, "--to", lake.db.url(), "--adopt", "--table", "web=shop"
+        };
+        sluice(loadWeb).exits(0);
+        lake.feed("columns: [{name: id, type: int}, {name: n, type: int}]");
+        lake.command("replay").exits(0);
+
+        assertThat(lake.load().exits(0).out()).contains("dropped column n");
+        sluice(loadWeb).exits(0);
+
+        assertThat(lake.rows("select id, n from shop order by 1")).containsExactly("1|10", "2|20");
+    }
+
     /** The database has the first file with its column name, and the lake has since taken a second without it. */
     private LoadedLake withNameRemoved(String format) throws IOException {
         LoadedLake lake = new LoadedLake(folder, Server.POSTGRES);

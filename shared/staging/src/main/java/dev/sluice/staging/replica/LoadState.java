@@ -103,17 +103,31 @@ final class LoadState {
      * would take a new one for its own. Each of those feeds loads all of its sources again.
      */
     void disown(Collection<String> names) throws SQLException, IOException {
-        for (List<String> row : schema.select(TABLES, List.of("table_name", "feed"))) {
-            if (DatabaseSchema.find(row.get(0), names).isPresent()) {
-                LoadState owner = new LoadState(schema, row.get(1), present);
-                owner.invalidateSources();
-                for (TableMapping table : owner.tables().values()) {
-                    if (table.name().equals(row.get(0))) {
-                        owner.forget(table);
-                    }
+        for (LoadState sharer : feedsIn(names)) {
+            sharer.invalidateSources();
+            for (TableMapping table : sharer.tables().values()) {
+                if (DatabaseSchema.find(table.name(), names).isPresent()) {
+                    sharer.forget(table);
                 }
             }
         }
+    }
+
+    /** Has every feed that is loaded into a table load its sources again, since a change of its columns touches all of their rows. */
+    void invalidateSourcesIn(TableMapping table) throws SQLException {
+        for (LoadState sharer : feedsIn(List.of(table.name()))) {
+            sharer.invalidateSources();
+        }
+    }
+
+    /** The states of the feeds that are loaded into any of these tables. */
+    private List<LoadState> feedsIn(Collection<String> names) throws SQLException {
+        return schema.select(TABLES, List.of("table_name", "feed")).stream()
+                .filter(row -> DatabaseSchema.find(row.get(0), names).isPresent())
+                .map(row -> row.get(1))
+                .distinct()
+                .map(name -> new LoadState(schema, name, present))
+                .toList();
     }
 
     void forget(TableMapping table) throws SQLException {

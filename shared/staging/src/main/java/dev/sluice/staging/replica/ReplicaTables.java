@@ -198,7 +198,7 @@ final class ReplicaTables {
                 migration.checkAdopted();
                 migration.checkUserColumns();
                 if (migration.needsReload()) {
-                    state.invalidateSources();
+                    state.invalidateSourcesIn(table);
                 }
                 migration.apply(changes);
                 catalogs.remove(table.name());

@@ -88,7 +88,10 @@ final class TableMigration {
         return !earlier.values().containsAll(table.columns())
                 || wanted.stream().anyMatch(column -> {
                     MappedColumn before = earlier.get(column.lakeName());
-                    return before != null && !(existing.containsKey(before.name()) && isWidened(before, column));
+                    return before != null
+                            && !(before.name().equals(column.name())
+                                    && existing.containsKey(before.name())
+                                    && isWidened(before, column));
                 });
     }
 
