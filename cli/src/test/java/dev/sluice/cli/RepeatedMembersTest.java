@@ -106,6 +106,16 @@ class RepeatedMembersTest {
         run(folder.resolve("in/sales/b.zip")).exits(0);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "replace"})
+    void anAppendingFeedHoldsTheSameRowsPackedAgainUnderTheirName(String before) throws IOException {
+        set("delivery: " + before);
+        deliver("a.zip", "export_1.csv", MONDAY).exits(0);
+        set("delivery: append");
+        assertThat(deliver("a.zip", "export_2.csv", MONDAY).exits(1).err()).contains("held (duplicate)");
+        assertThat(ids()).containsExactly("1", "2");
+    }
+
     @Test
     void aCumulativeWorkbookIsHeldUntilItIsASnapshot() throws IOException {
         TestWorkbook book = TestWorkbook.of("Jan").row("id", "customer").row(1, "Ann");

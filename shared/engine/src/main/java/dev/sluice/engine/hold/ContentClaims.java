@@ -7,9 +7,9 @@ import dev.sluice.engine.hold.ContentIndex.ContentClaim;
 import dev.sluice.engine.receipt.Receipt;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The entries that one source's content has in the {@link ContentIndex}: for the whole of it, and for each member. */
 final class ContentClaims {
@@ -27,10 +27,10 @@ final class ContentClaims {
     }
 
     /** Claims the content, unless it duplicates a published source. */
-    Optional<Twin> claimAlone(ContentClaim claim, String address) throws IOException {
-        return search(address, index -> {
+    Optional<Twin> claimAlone(ContentClaim claim, @Nullable Receipt moved) throws IOException {
+        return search(moved, index -> {
             List<Receipt> others = index.claimAlone(claim);
-            if (others.stream().anyMatch(other -> isItself(other, address))) {
+            if (others.stream().anyMatch(other -> isItself(other, moved))) {
                 index.claimShared(claim);
             }
             return others;
@@ -38,8 +38,8 @@ final class ContentClaims {
     }
 
     /** Looks for a twin, and claims nothing. */
-    Optional<Twin> findTwin(ContentClaim claim, String address) throws IOException {
-        return search(address, index -> index.twinsOf(claim.keys()));
+    Optional<Twin> findTwin(ContentClaim claim, @Nullable Receipt moved) throws IOException {
+        return search(moved, index -> index.twinsOf(claim.keys()));
     }
 
     /** Claims the content beside any source that has it. */
@@ -55,20 +55,22 @@ final class ContentClaims {
         List<Receipt> of(ContentIndex index) throws IOException;
     }
 
-    private Optional<Twin> search(String address, Claimants claimants) throws IOException {
+    private Optional<Twin> search(@Nullable Receipt moved, Claimants claimants) throws IOException {
         AtomicReference<Twin> found = new AtomicReference<>();
         each(index -> {
             List<Receipt> others = found.get() == null ? claimants.of(index) : List.of();
-            if (!others.isEmpty() && others.stream().noneMatch(other -> isItself(other, address))) {
+            if (!others.isEmpty() && others.stream().noneMatch(other -> isItself(other, moved))) {
                 found.compareAndSet(null, new Twin(others.get(0), index.contentKey()));
             }
         });
         return Optional.ofNullable(found.get());
     }
 
-    /** A change of 'delivery' moves an address's result to other keys, and it is no duplicate of itself. */
-    private boolean isItself(Receipt other, String address) {
-        return other.source().equals(address) && content.hasBytesOf(Objects.requireNonNull(other.content()));
+    /** A change of 'delivery' moves a result to other keys, and it is no duplicate of itself. Any other result of its address stays, and is. */
+    private static boolean isItself(Receipt other, @Nullable Receipt moved) {
+        return moved != null
+                && other.source().equals(moved.source())
+                && other.version().equals(moved.version());
     }
 
     /** The entries for the whole source come first and in turn, so that copies which arrive together do not each win some. */

@@ -39,10 +39,14 @@ public final class HoldCheck {
      *
      * @param receipt the source's own
      * @param replaced the result whose rows this version would remove: its own, or an older snapshot's
+     * @param moved the result that these bytes have under other keys, which this one takes the place of
      * @param formatOne whether other sources of the feed may have receipts of format 1, which have no digest
      */
     public record Earlier(
-            @Nullable Receipt receipt, @Nullable Receipt replaced, boolean formatOne) {}
+            @Nullable Receipt receipt,
+            @Nullable Receipt replaced,
+            @Nullable Receipt moved,
+            boolean formatOne) {}
 
     /** Why a version is held, with what its {@link Hold} keeps of that. */
     private record Finding(
@@ -109,7 +113,7 @@ public final class HoldCheck {
             if (before.formatOne()) {
                 new FormatOneIndex(lake, feed).fillInTwins(source, keys, content);
             }
-            Optional<Finding> duplicate = duplicate(unique.get(), claim, loss.isEmpty(), messages);
+            Optional<Finding> duplicate = duplicate(unique.get(), claim, before.moved(), loss.isEmpty(), messages);
             if (duplicate.isPresent()) {
                 throw recorded(duplicate.get(), prepared);
             }
@@ -121,7 +125,12 @@ public final class HoldCheck {
 
     /** The hold, if any, that keeps rows from counting twice. If there is none and the run may commit, the content is claimed. */
     private Optional<Finding> duplicate(
-            ContentDigest content, ContentClaim claim, boolean mayCommit, HoldMessages messages) throws IOException {
+            ContentDigest content,
+            ContentClaim claim,
+            @Nullable Receipt moved,
+            boolean mayCommit,
+            HoldMessages messages)
+            throws IOException {
         if (content.hasTooManyMembers()) {
             return Optional.of(new Finding(messages.tooManyMembers(content), null, null));
         }
@@ -134,7 +143,7 @@ public final class HoldCheck {
         }
         ContentClaims claims = new ContentClaims(lake, feed.name(), content);
         Optional<ContentClaims.Twin> found =
-                mayCommit ? claims.claimAlone(claim, source.address()) : claims.findTwin(claim, source.address());
+                mayCommit ? claims.claimAlone(claim, moved) : claims.findTwin(claim, moved);
         return found.map(twin -> {
             List<MemberDigest> shared =
                     content.membersIn(Objects.requireNonNull(twin.receipt().content()));

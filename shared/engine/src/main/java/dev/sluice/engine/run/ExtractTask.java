@@ -56,8 +56,8 @@ public abstract class ExtractTask implements PublishTask {
     /** False once it is known that this version has no result from before the feed appended, which saves a request. */
     private boolean mayHaveUnappendedCopy = true;
 
-    /** The time that these bytes had when they got a result under other keys, if they did. */
-    private @Nullable String firstModified;
+    /** What {@link #otherCopy} found in {@link #prepare}. */
+    private @Nullable Receipt moved;
 
     /** Null until it is needed, which it is only in a feed that orders its files. */
     private @Nullable OrderedDelivery ordered;
@@ -281,11 +281,9 @@ public abstract class ExtractTask implements PublishTask {
         findAppendedCopy(transaction);
         boolean hasOwn =
                 earlier != null && (earlier.repairs() != null || !newRepairs().isEmpty());
-        Optional<Receipt> copy = otherCopy();
-        firstModified = copy.map(Receipt::lastModified).orElse(null);
-        ordered(earlier != null ? earlier : copy.orElse(null));
-        Receipt repaired =
-                hasOwn ? earlier : copy.filter(other -> other.repairs() != null).orElse(null);
+        moved = otherCopy().orElse(null);
+        ordered(earlier != null ? earlier : moved);
+        Receipt repaired = hasOwn ? earlier : moved != null && moved.repairs() != null ? moved : null;
         if (repaired != null) {
             repairs = SourceRepairs.ofSource(
                     extractor.lake(),
@@ -344,7 +342,7 @@ public abstract class ExtractTask implements PublishTask {
                     // Holds come first, since confirming the feed writes its pin.
                     holds.judge(
                             attempt,
-                            new HoldCheck.Earlier(own, replaced, formatOne),
+                            new HoldCheck.Earlier(own, replaced, moved, formatOne),
                             staged,
                             unrelated,
                             content,
@@ -358,6 +356,7 @@ public abstract class ExtractTask implements PublishTask {
 
     @Override
     public final Receipt complete(Receipt staged) {
+        String firstModified = moved == null ? null : moved.lastModified();
         Receipt dated = firstModified == null ? staged : staged.withLastModified(firstModified);
         Receipt receipt = ordered == null ? dated : ordered.complete(dated);
         return repairs == null ? receipt : repairs.complete(receipt);
