@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Learns which oddities are data in this file, as a payee named "Total" or a blank name may be. The reader does not hold back
@@ -45,9 +44,6 @@ final class FileHabits {
 
     /** Whether lone cells are headings, since one has stood between a sum and more data. */
     boolean hasHeadings;
-    /** Set if groups have totals that only their numbers give away, so that every row must be judged. */
-    @Nullable
-    GroupTotals groups;
 
     FileHabits(OrdinaryRows table) {
         this.table = table;

@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /**
  * Has a table's odd rows judged. If the head is the whole file, their verdicts go straight into the layout. In a longer
@@ -90,17 +89,12 @@ final class OddRowFilter implements RowFilter {
         OddRowFinder finder = new OddRowFinder(draft, rows);
         FileHabits habits = new FileHabits(finder.table);
         List<Verdict> head = new OddRowJudge(draft, finder, habits).judgeHead(rows, tail);
-        Set<Long> notData = head.stream()
-                .filter(verdict -> verdict.action() != Verdict.Action.WRITE)
-                .map(verdict -> verdict.row().start())
-                .collect(Collectors.toCollection(HashSet::new));
-        Predicate<CellRow> isData = row -> !notData.contains(row.source.start());
-        GroupTotals above = GroupTotals.find(finder.table, rows, true);
-        habits.groups = above != null ? above : GroupTotals.find(finder.table, rows.where(isData), false);
-        if (habits.hasHeadings || habits.groups != null) {
-            // What the head has shown holds for its first rows too.
+        if (habits.hasHeadings) {
+            // The first group's heading stands above any sum.
             head = new OddRowJudge(draft, finder, habits).judgeHead(rows, tail);
         }
+        Set<Long> notData = new HashSet<>();
+        Predicate<CellRow> isData = row -> !notData.contains(row.source.start());
         for (Verdict verdict : head) {
             if (verdict.action() != Verdict.Action.WRITE) {
                 notData.add(verdict.row().start());
@@ -112,7 +106,7 @@ final class OddRowFilter implements RowFilter {
             }
         }
         Rows below = rows.from(1).where(isData);
-        if (below.size() > 2 && habits.groups == null) {
+        if (below.size() > 2 && finder.groups == null) {
             new SumRule(draft, finder.table, habits).judgeFirst(rows.get(0), below);
         }
         return whole ? RowFilter.NONE : new OddRowFilter(draft, finder, inferring, habits, rows.where(isData.negate()));
@@ -125,7 +119,7 @@ final class OddRowFilter implements RowFilter {
                 return true;
             }
         }
-        return habits.groups != null && !inferring;
+        return finder.groups != null && !inferring;
     }
 
     private boolean isMet(Watch watch, byte[] data, Slices slices, int row) {
@@ -166,8 +160,9 @@ final class OddRowFilter implements RowFilter {
     @Override
     public boolean holdsOrdinary(FlatRow source, boolean atEnd) {
         CellRow row = new CellRow(source);
-        boolean trailer = inferring && atEnd && finder.odd(row, true) != null && table.isTrailer(row);
-        return inferring ? trailer : atEnd || habits.groups != null;
+        return inferring
+                ? atEnd && finder.odd(row, true) != null && table.isTrailer(row)
+                : atEnd || finder.isGroupTotal(row);
     }
 
     @Override

@@ -18,6 +18,7 @@ final class OddRowFinder {
 
     final OrdinaryRows table;
     final boolean hasControlRecords;
+    final @Nullable GroupTotals groups;
 
     private final LayoutDraft draft;
 
@@ -27,6 +28,11 @@ final class OddRowFinder {
         Rows full = first.where(row -> row.width == draft.width && row.filled > 1 && !isTotalRow(row));
         table = new OrdinaryRows(full, head, draft.width, draft.delimiter().equals(";") ? ',' : '.');
         hasControlRecords = ControlRecords.areIn(full, draft.header != null);
+        groups = GroupTotals.find(table, head);
+    }
+
+    boolean isGroupTotal(CellRow row) {
+        return groups != null && groups.isTotal(row);
     }
 
     /** The row as an odd one, or null if it is ordinary. Near the end of the file, more rows are odd. */

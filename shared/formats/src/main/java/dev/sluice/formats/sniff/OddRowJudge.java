@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of a table's odd rows, given in order with the ordinary rows between them. It has the rules for notes. */
 final class OddRowJudge {
@@ -25,7 +24,7 @@ final class OddRowJudge {
     private final SumRule sums;
     private final FileHabits habits;
     private final OddRowFinder finder;
-    private final @Nullable GroupTotals groups;
+
     /** Rows that are a footer unless data follows them. */
     private final List<OddRow> pending = new ArrayList<>();
     /** Those of them that are then sums or statistics. */
@@ -38,7 +37,7 @@ final class OddRowJudge {
 
     OddRowJudge(LayoutDraft draft, OddRowFinder finder, FileHabits habits) {
         this.finder = finder;
-        groups = habits.groups == null ? null : habits.groups.restarted();
+
         this.habits = habits;
         sums = new SumRule(draft, finder.table, habits);
     }
@@ -50,7 +49,7 @@ final class OddRowJudge {
             boolean atEnd = row.source.start() >= tail;
             closing = closing > 1 ? closing - 1 : atEnd ? sums.closingRows(rows.from(at)) : 0;
             OddRow odd = finder.odd(row, atEnd);
-            if (closing > 0 || (groups != null && groups.isTotal(row))) {
+            if (closing > 0 || finder.isGroupTotal(row)) {
                 settled.add(new OddRow(row, Kind.NUMBERS).rejectAsSum(GROUP));
             } else if (odd != null || (atEnd && sums.mayAddUp(row))) {
                 judge(odd == null ? new OddRow(row, Kind.NUMBERS) : odd);

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class RunningTotals {
     private static final int MOST_LEVELS = 8;
 
-    /** A number with so many parts is seldom their sum by chance. Each further one counts as a digit. */
-    private static final int FEW_PARTS = 3;
+    /** Each part of a labelled sum beyond so many counts as a digit. */
+    private static final int FEW_PARTS = 2;
 
     private static final int MOST_UNREAD = 1000;
 
@@ -40,9 +40,9 @@ final class RunningTotals {
             return Math.max(0, digits - 1) + (all && digits > 0 ? 2 : 0);
         }
 
-        /** Whether three digits match, or fewer of many parts. A telling label is worth a part. */
+        /** Whether three digits match, or under a label fewer of many parts. */
         boolean isRare(boolean labelled) {
-            return rows > 2 && digits + (all ? Math.max(0, parts + (labelled ? 1 : 0) - FEW_PARTS) : 0) > 2;
+            return rows > 2 && digits + (all && labelled ? Math.max(0, parts - FEW_PARTS) : 0) > 2;
         }
     }
 
@@ -158,12 +158,14 @@ final class RunningTotals {
                 near += word.isStatistic() && known ? 0 : 1;
             } else if (sum.signum() != 0 || stated.signum() != 0) {
                 // A column of zeros is left out, since it matches in any row.
+                boolean isNextId = number.getKey() == table.key && value == range.getMax() + 1;
                 boolean matches = switch (word) {
                     case LEAST -> value == range.getMin();
                     case GREATEST -> value == range.getMax();
                     case MEAN -> isMean(stated, sum, count);
-                    // Without a label, a copy of the column's only amount proves nothing.
-                    case NONE -> isSum(stated, sum, count) && (converted != null || value != range.getMax());
+                    // Without a label, a copy of the column's only amount proves nothing, nor does id 3 below 1 and 2.
+                    case NONE ->
+                        isSum(stated, sum, count) && !isNextId && (converted != null || value != range.getMax());
                     default -> isSum(stated, sum, count);
                 };
                 double ratio = (extreme ? range.getMax() : sum.doubleValue()) / value;

@@ -87,7 +87,8 @@ final class UnitsRule {
 
     /**
      * Whether a row is unlike the table in its first cell and in most others. The rest may be in small letters, as units
-     * are, but no cell may recur below. Any words will do if it lacks its first cell and two numbers or dates.
+     * are, but no cell may recur below. Any words will do if it lacks its first cell and two numbers or dates. In a
+     * table of text alone, one cell must be a known unit or in brackets, since the root of a hierarchy is unlike the rest too.
      */
     private static boolean isUnlike(CellRow row, Rows table) {
         IntStream lacking =
@@ -105,6 +106,8 @@ final class UnitsRule {
             }
             unlike += unusual ? 1 : 0;
         }
-        return table.size() > 2 && row.cells(CellKind.TEXT).count() > 1 && 2 * unlike > row.width;
+        boolean telling = row.cells(CellKind.TEXT).anyMatch(cell -> cell.matches(UNIT + "|\\(.*\\)"))
+                || IntStream.range(0, row.width).anyMatch(i -> table.kind(i).isMeasure());
+        return telling && table.size() > 2 && row.cells(CellKind.TEXT).count() > 1 && 2 * unlike > row.width;
     }
 }

@@ -218,23 +218,21 @@ class BelowTheHeadTest {
         assertThat(lake.query("select count(*), max(sold) from {feed}")).containsExactly(18_000 + rows + "|3");
     }
 
-    /** Each group has a name of its own, and a total that nothing but its number tells from its parts. */
     @ParameterizedTest
-    @CsvSource({"true, 4096", "true, 1048576", "false, 4096", "false, 1048576"})
-    void unmarkedTotalsOfGroupsAreRejectedToTheEnd(boolean above, int pieceBytes) throws IOException {
-        StringBuilder file = new StringBuilder("name,sold\n");
-        for (int group = 1; group <= 900; group++) {
-            String total = "Shop %d,%d\n".formatted(group, group + 203);
-            String parts = "tea,%d\njam,201\noil,2\n".formatted(group);
-            file.append(above ? total + parts : parts + total);
+    @CsvSource({"'', 4096", "'', 1048576", "Total, 4096", "Total, 1048576"})
+    void totalsAboveTheirPartsAreRejectedToTheEnd(String mark, int pieceBytes) throws IOException {
+        StringBuilder file = new StringBuilder("shop,good,sold\n");
+        for (int shop = 1; shop <= 900; shop++) {
+            file.append("S%1$d,%2$s,%3$d\nS%1$d,tea %1$d,%1$d\nS%1$d,jam %1$d,203\n".formatted(shop, mark, shop + 203));
         }
         ConversionHarness lake =
                 new ConversionHarness(folder).tuned(Tuning.forThreads(2).withPieceBytes(pieceBytes));
+
         lake.run("{}", "a.csv", file.toString());
-        assertThat(lake.query("select name, count(*) from {feed} group by all order by name"))
-                .containsExactly(above ? "jam|900" : "jam|899", "oil|900", "tea|900");
-        // Below tea,201, the row jam,201 could be the total of a group of one.
-        assertThat(lake.query("select count(*) from {!feed}")).containsExactly(above ? "900" : "901");
+
+        assertThat(lake.query("select left(good, 3), count(*) from {feed} group by all order by 1"))
+                .containsExactly("jam|900", "tea|900");
+        assertThat(lake.query("select count(*) from {!feed}")).containsExactly("900");
     }
 
     /** The file has 18,945 bytes above its totals, so some pieces end between them. */
