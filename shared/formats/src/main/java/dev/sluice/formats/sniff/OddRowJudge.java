@@ -77,6 +77,10 @@ final class OddRowJudge {
         }
     }
 
+    private boolean isTrailer(CellRow row) {
+        return ControlRecords.isEndMark(row) || (finder.table.isTrailer(row) && !finder.table.isNumbered(row));
+    }
+
     private void judge(OddRow odd) {
         CellRow row = odd.row();
         switch (odd.kind()) {
@@ -163,7 +167,7 @@ final class OddRowJudge {
                 settled.add(odd.rejectAsSum(SumRule.STATISTIC));
             } else if (text
                     || (odd.kind() == Kind.LONE_CELL && (habits.hasHeadings || finder.table.isHeading(row)))
-                    || (footer && (apart || finder.table.isTrailer(row) || ControlRecords.isEndMark(row)))) {
+                    || (footer && (apart || isTrailer(row)))) {
                 settled.add(odd.reject("doubtful-note", "may be a note", NOTE));
             } else {
                 lastDataLine = above;

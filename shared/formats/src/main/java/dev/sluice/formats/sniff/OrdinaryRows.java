@@ -101,6 +101,19 @@ final class OrdinaryRows extends Rows {
                         || IntStream.range(0, width).filter(row::isBlank).noneMatch(this::isRequired));
     }
 
+    /** Whether a row has values, and keeps step with a column that counts the lines, as ids and years do. */
+    boolean isNumbered(CellRow row) {
+        return row.filled > 1
+                && columns(CellKind.NUMBER::equals).anyMatch(column -> {
+                    BigDecimal own = number(row, column);
+                    return own != null
+                            && size() > 2
+                            && share(other -> own.add(BigDecimal.valueOf(other.lastLine() - row.lastLine()))
+                                            .equals(number(other, column)))
+                                    > 0.7;
+                });
+    }
+
     /** Whether a row has fewer values than most of the ordinary ones. */
     boolean isSparse(CellRow row) {
         return share(other -> other.filled > row.filled) > 0.5;

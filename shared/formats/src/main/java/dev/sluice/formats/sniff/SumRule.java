@@ -274,7 +274,7 @@ final class SumRule {
             boolean anonymous = top.columns(CellKind.BLANK::equals).anyMatch(i -> !below.any(row -> row.isBlank(i)));
             boolean greatest =
                     totals.check(table.numbers(top, 0), SumLabel.GREATEST).large();
-            sum |= labels == 1 && top.has(CellKind.TEXT::equals) && anonymous && greatest;
+            sum |= labels == 1 && top.has(CellKind.TEXT::equals) && anonymous && greatest && !table.isNumbered(top);
         }
         if (sum) {
             draft.decide(odd.rejectAsSum(STATISTIC));
