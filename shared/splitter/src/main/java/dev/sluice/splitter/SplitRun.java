@@ -24,6 +24,7 @@ import dev.sluice.core.tree.RecordBinder;
 import dev.sluice.engine.fault.DetailLog;
 import dev.sluice.engine.lake.Dataset;
 import dev.sluice.engine.lake.Keyspace;
+import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.write.OutputKeys;
 import dev.sluice.engine.write.StagedResult;
 import java.io.IOException;
@@ -33,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at splitting one version of a source: its sub-jobs, then its completion messages, then its rejects. */
@@ -82,11 +82,7 @@ final class SplitRun {
         branches = Branches.of(spec, toFolder);
         String fingerprint =
                 Hashes.of(feed.name(), JsonYaml.json(feed.resultSettings()), toFolder ? "folder" : "queues");
-        // Sub-jobs quote the upload's metadata, which can change while its ETag stays; one id must never have two
-        // bodies.
-        String delivery = Hashes.of(
-                source.address(), source.version(), fingerprint, JsonYaml.json(new TreeMap<>(source.metadata())));
-        round = new SplitRound(lake, keys, delivery);
+        round = new SplitRound(lake, keys, source, fingerprint);
         identity = round.identity();
         rejectTables = new RejectTables(feed, names(false), fingerprint);
         checkpoints = new Checkpoints(lake, keys, identity);
@@ -147,6 +143,11 @@ final class SplitRun {
             complete(route(name), Objects.requireNonNull(found.get(name)), totals.get());
         }
         return Optional.of(rejectTables.prepare(lake, destination, source, checkpoints, totals.get()));
+    }
+
+    /** See {@link SplitRound#isOvertaken}. */
+    boolean isOvertaken(Receipt receipt) {
+        return round.isOvertaken(receipt);
     }
 
     void forgetCheckpoint() throws IOException {

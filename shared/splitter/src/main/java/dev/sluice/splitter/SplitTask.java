@@ -69,7 +69,8 @@ final class SplitTask implements PublishTask {
 
     @Override
     public Optional<Receipt> findPublished(SourceTransaction transaction) throws IOException {
-        Optional<Receipt> receipt = routed.receipt(transaction, dataset().fingerprint());
+        Optional<Receipt> receipt =
+                routed.receipt(transaction, dataset().fingerprint()).filter(found -> !run.isOvertaken(found));
         if (receipt.isPresent()) {
             run.forgetCheckpoint();
         }

@@ -65,6 +65,25 @@ class ResumedSplitTest extends FolderSplitTest {
     }
 
     @Test
+    void aVersionIsSentAgainIfAnotherWasPartlySentInBetween() throws IOException {
+        TestLake lake = new TestLake(folder);
+        Splitter splitter = new Splitter(new FolderStore(lake.out()), null);
+        FeedLookup feed = () -> lake.feed("split: {}");
+        Source first = new InlineSource("a.xml", "<d><r>first</r></d>".getBytes(UTF_8));
+        Source malformed = new InlineSource("a.xml", "<d><r>second</r><r></d>".getBytes(UTF_8));
+        splitter.split(first, feed, Progress.NONE);
+        assertThatThrownBy(() -> splitter.split(malformed, feed, Progress.NONE)).isInstanceOf(BadDataException.class);
+        assertThat(messages(lake.out())).hasSize(2);
+
+        for (int deliveries = 0; deliveries < 2; deliveries++) {
+            splitter.split(first, feed, Progress.NONE);
+            assertThat(messages(lake.out()))
+                    .filteredOn(body -> body.contains("first"))
+                    .hasSize(2);
+        }
+    }
+
+    @Test
     void stoppingAndResumingGivesTheMessagesAndCountsOfOneRun() throws IOException {
         String filler = "x\u0002".repeat(400);
         String document = IntStream.range(0, 6000)
