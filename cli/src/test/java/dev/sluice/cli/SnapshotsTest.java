@@ -130,6 +130,21 @@ class SnapshotsTest {
     }
 
     @Test
+    void aSecondPauseIsNoticedThoughOnlyARedeliveryCameBetween() throws IOException {
+        feed("delivery: snapshot");
+        Path first = run("a.csv", 2, "a");
+        feed("delivery: replace");
+        run("b.csv", 1, "b");
+        feed("delivery: snapshot");
+        lake.call("run", first).exits(0);
+        feed("delivery: replace");
+        run("c.csv", 3, "c");
+        feed("delivery: snapshot");
+        run("d.csv", 4, "d");
+        assertThat(items()).containsExactly("d");
+    }
+
+    @Test
     void retractingAFormerSnapshotLeavesLaterFilesAlone() throws IOException {
         feed("delivery: snapshot");
         run("a.csv", 1, "a");

@@ -3,6 +3,7 @@ package dev.sluice.engine.run;
 import dev.sluice.core.feed.Evolve;
 import dev.sluice.core.input.Source;
 import dev.sluice.core.input.SourceIdentity;
+import dev.sluice.core.piece.Progress;
 import dev.sluice.core.schema.Drift;
 import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.engine.digest.ContentDigest;
@@ -222,6 +223,11 @@ public abstract class ExtractTask implements PublishTask {
                         .filter(resolved::covers)
                         .map(Receipt::fingerprint)
                         .orElse(resolved.feed().fingerprint()));
+        if (receipt.isPresent() && takesSnapshots()) {
+            // This run sorts the sources into series, so the next one that takes no snapshots must see a change of
+            // settings.
+            index.beforeRun(transaction, true, Progress.NONE);
+        }
         boolean superseded = receipt.filter(Receipt::isSuperseded).isPresent();
         // They differ if the newer snapshot has been retracted, or if its run died before it had removed these rows.
         if (receipt.isEmpty() || superseded != isLate(transaction)) {
