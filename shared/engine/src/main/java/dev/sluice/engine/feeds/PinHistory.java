@@ -44,11 +44,12 @@ public record PinHistory(@Nullable String firstMember, List<Step> steps) {
                 read(address, pin, GREW, Step.class).toList());
     }
 
+    /** A user's own comment may start with the same word, but goes on without JSON. */
     private static <T extends Record> Stream<T> read(String address, byte[] pin, String lead, Class<T> type) {
         return new String(pin, UTF_8)
                 .lines()
                 .takeWhile(line -> line.startsWith("#"))
-                .filter(line -> line.startsWith(lead))
+                .filter(line -> line.startsWith(lead + "{\""))
                 .map(line -> JsonYaml.parseJson(
                         address, line.substring(lead.length()).getBytes(UTF_8)))
                 .map(json -> RecordBinder.bind(json, type));

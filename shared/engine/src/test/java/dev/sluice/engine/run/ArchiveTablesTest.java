@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.core.convert.Decision;
+import dev.sluice.core.tree.JsonYaml;
 import dev.sluice.engine.fault.SluiceException;
+import dev.sluice.engine.feeds.PinHistory;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.tests.support.Archives;
 import dev.sluice.tests.support.TestLake;
@@ -215,6 +217,33 @@ class ArchiveTablesTest {
                 "columns: [{name: column_1, type: long}, {name: column_2, type: string}, {name: column_3, type: date}]";
         deliver(setting.replace("COLUMNS", columns), "b.zip", returns);
         assertThat(lake.query("select count(*) from {feed}")).containsExactly(rows);
+    }
+
+    @Test
+    void onlyALoneMemberIsTakenForItsArchivesName() throws IOException {
+        deliver("{}", "a.zip", "sales.csv", "1,Ann,2020-01-01\n2,Bob,2020-02-01\n");
+        String[] returns = {"returns.csv", "3,Cy,2020-01-01\n", "returns_2.csv", "4,Di,2020-02-01\n"};
+        assertThatThrownBy(() -> deliver("{}", "returns.zip", returns))
+                .hasMessageContainingAll("sales.csv and returns", "one table or two");
+        assertThat(lake.query("select count(*) from {feed}")).containsExactly("2");
+    }
+
+    @Test
+    void aPinMayHaveTheUsersOwnComments() throws IOException {
+        deliver("{}", "a.zip", "sales.csv", "1,Ann,2020-01-01\n2,Bob,2020-02-01\n");
+        Path pin = lake.out().resolve("feeds/feed.inferred.yaml");
+        Files.writeString(pin, "# from: the supplier\n# grew: by hand\n" + Files.readString(pin));
+        deliver("{}", "b.zip", "sales_2.csv", "3,Cy,2020-01-01\n");
+        assertThat(lake.query("select sum(column_1) from {feed}")).containsExactly("6");
+    }
+
+    @Test
+    void aMembersPathIsOnlyTextInThePin() throws IOException {
+        String name = "sales\"}\nduplicates: keep\r\u0085\u2028\u007f #\uD83D\uDE00.csv";
+        deliver("{}", "a.zip", name, "1,Ann,2020-01-01\n2,Bob,2020-02-01\n");
+        byte[] pin = Files.readAllBytes(lake.out().resolve("feeds/feed.inferred.yaml"));
+        assertThat(JsonYaml.parseYaml("pin", pin).at("duplicates")).isNull();
+        assertThat(PinHistory.of("pin", pin).firstMember()).isEqualTo(name);
     }
 
     @Test

@@ -29,19 +29,25 @@ public final class OneTableCheck implements Members.Visitor {
         if (member.isAlone() || MemberShapes.isBlank(member, feed.spec().input())) {
             return;
         }
-        String earlier = first != null ? first : isNamedAfterArchive(member) ? null : pinned;
-        if (earlier != null) {
-            new OneTableOrTwo(
-                            earlier,
-                            table,
-                            "copy 'columns' from the feed's pin into the feed",
-                            ". One that has no file in this archive also needs the pin's 'delimited' and 'columns'")
-                    .askUnlessPart(path);
+        if (first != null) {
+            askUnlessPart(first, path);
+        }
+        if (pinned != null && (first != null || !isNamedAfterArchive(member))) {
+            askUnlessPart(pinned, path);
         }
         first = first == null ? path : first;
     }
 
-    /** Such a name says no more than that of a plain file, which the user has given to this feed. */
+    private void askUnlessPart(String earlier, String path) {
+        new OneTableOrTwo(
+                        earlier,
+                        table,
+                        "copy 'columns' from the feed's pin into the feed",
+                        ". One that has no file in this archive also needs the pin's 'delimited' and 'columns'")
+                .askUnlessPart(path);
+    }
+
+    /** For a lone member, such a name says no more than that of a plain file, which the user has given to this feed. */
     private static boolean isNamedAfterArchive(Member member) {
         String stem = member.filePath().replaceFirst("\\.[^.]*$", "");
         return member.source().name().startsWith(stem + ".");
