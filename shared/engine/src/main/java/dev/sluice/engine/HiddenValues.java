@@ -1,6 +1,7 @@
 package dev.sluice.engine;
 
 import dev.sluice.core.feed.Feed;
+import dev.sluice.core.feed.TableSpec;
 import dev.sluice.core.schema.Field;
 import dev.sluice.core.store.ParallelCalls;
 import dev.sluice.core.store.Store;
@@ -142,9 +143,8 @@ final class HiddenValues {
         if (!feed.spec().hidesValues()) {
             return receipt -> false;
         }
-        Map<String, List<Field>> recorded = RecordedColumns.read(lake.store(), feed.name())
-                .map(RecordedColumns::tables)
-                .orElse(Map.of());
+        Optional<RecordedColumns> record = RecordedColumns.read(lake.store(), feed.name());
+        Map<String, List<Field>> recorded = record.map(RecordedColumns::tables).orElse(Map.of());
         CompiledFeed compiled = CompiledFeed.of(FeedLoader.pinned(feed, lake), lake.formats());
         Set<List<String>> kept = compiled.tables().stream()
                 .flatMap(table -> table.columns().stream()
@@ -152,11 +152,17 @@ final class HiddenValues {
                 .collect(Collectors.toSet());
         List<String> partitions =
                 compiled.partitions().stream().map(Field::name).toList();
-        // The next run takes a dropped column out of the recorded tables. A mask needs a replay.
-        boolean dropsAreRecorded = recorded.entrySet().stream()
-                .allMatch(table -> table.getValue().stream()
-                        .map(Field::name)
-                        .allMatch(name -> partitions.contains(name) || kept.contains(List.of(table.getKey(), name))));
+        boolean selects = feed.spec().tables().values().stream().anyMatch(TableSpec::select);
+        boolean sourcesDiffer = record.filter(columns -> columns.hasOtherSources(compiled.dataset(), selects))
+                .isPresent();
+        // The next run takes a dropped column out of the recorded tables, unless another has its name. A mask needs a
+        // replay.
+        boolean dropsAreRecorded = !sourcesDiffer
+                && recorded.entrySet().stream()
+                        .allMatch(table -> table.getValue().stream()
+                                .map(Field::name)
+                                .allMatch(name ->
+                                        partitions.contains(name) || kept.contains(List.of(table.getKey(), name))));
         return receipt ->
                 dropsAreRecorded ? Provenances.masksMore(receipt, compiled) : Provenances.hidesMore(receipt, compiled);
     }

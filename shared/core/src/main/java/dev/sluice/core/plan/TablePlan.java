@@ -5,6 +5,7 @@ import dev.sluice.core.feed.Dispositions;
 import dev.sluice.core.feed.ErrorsSpec;
 import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.feed.Mask;
+import dev.sluice.core.feed.RecordSpec;
 import dev.sluice.core.feed.RejectLimit;
 import dev.sluice.core.feed.ValueFormat;
 import dev.sluice.core.schema.ColumnType;
@@ -103,6 +104,35 @@ public record TablePlan(
 
     public String name() {
         return draft.name();
+    }
+
+    /** The columns that a feed lists for this table, dropped ones included. */
+    public List<ColumnSpec> listedColumns(FeedSpec feed) {
+        List<ColumnSpec> specs = new ArrayList<>(feed.columns());
+        for (RecordSpec record : feed.flat().records()) {
+            if (record.table() != null && isFilledBy(feed, record.table())) {
+                specs.addAll(record.columns());
+            }
+        }
+        feed.archive().forEach((name, member) -> {
+            if (isFilledBy(feed, name)) {
+                specs.addAll(member.columns());
+            }
+        });
+        specs.addAll(draft.spec().columns());
+        return specs;
+    }
+
+    /** The source's names for the columns that a feed drops from this table. */
+    public List<String> droppedSources(FeedSpec feed) {
+        return listedColumns(feed).stream()
+                .filter(ColumnSpec::drop)
+                .flatMap(column -> column.sourceNames().stream())
+                .toList();
+    }
+
+    private boolean isFilledBy(FeedSpec feed, String table) {
+        return Objects.requireNonNullElse(feed.table(table).name(), table).equals(name());
     }
 
     public List<Field> fields() {

@@ -4,6 +4,7 @@ import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Field;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +61,7 @@ public record ColumnIds(
         for (Field field : fields) {
             String name = field.name();
             if (!gone.isEmpty() && !columns.containsKey(name)) {
-                List<String> known = knownAs(name, newAliases);
+                List<String> known = newAliases.getOrDefault(name, List.of(name));
                 gone.stream()
                         .filter(next.columns::containsKey)
                         .filter(old -> !Collections.disjoint(known, knownAs(old, aliases)))
@@ -112,6 +113,16 @@ public record ColumnIds(
             default -> field.type();
         };
         return widest + (field.repeated() ? "[]" : "");
+    }
+
+    /** For each column that has its id under another name in an earlier state, that name. */
+    public Map<String, String> namesIn(ColumnIds earlier) {
+        Map<Integer, String> byId = new HashMap<>();
+        earlier.columns.forEach((name, id) -> byId.put(id, name));
+        Map<String, String> names = new HashMap<>();
+        columns.forEach((name, id) -> names.put(name, byId.getOrDefault(id, name)));
+        names.entrySet().removeIf(column -> column.getKey().equals(column.getValue()));
+        return names;
     }
 
     /** The fields with their ids. */

@@ -24,6 +24,7 @@ public record Dataset(String feed, String fingerprint, OutputSpec output, List<T
      * A table without fields has its rows elsewhere, such as in a database: they are counted and not written.
      *
      * @param aliases each column's names in the source, where the feed gives them under {@code from}
+     * @param dropped the source's names for the columns that the feed drops
      * @param masks how each masked column is masked
      * @param link null unless its rows have keys
      */
@@ -33,10 +34,11 @@ public record Dataset(String feed, String fingerprint, OutputSpec output, List<T
             List<Field> errorFields,
             @Nullable RejectLimit maxRejects,
             Map<String, List<String>> aliases,
+            List<String> dropped,
             Map<String, String> masks,
             @Nullable Link link) {
         public Table(String name, List<Field> fields, List<Field> errorFields, @Nullable RejectLimit maxRejects) {
-            this(name, fields, errorFields, maxRejects, Map.of(), Map.of(), null);
+            this(name, fields, errorFields, maxRejects, Map.of(), List.of(), Map.of(), null);
         }
     }
 

@@ -20,19 +20,23 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
- * Gives stored batches today's columns. A column is found by its name, and widened if it was stored in a narrower type. One
- * that is not stored has the source's partition value, or else is null.
+ * Gives stored batches today's columns. A column is found by its name, in plain Parquet in any case as query engines find it, and
+ * widened if it was stored in a narrower type. One that is not stored has the source's partition value, or else is null.
  */
 final class ColumnProjection {
     private final List<Function<Batch, Column>> columns = new ArrayList<>();
 
     ColumnProjection(List<Field> stored, List<Field> wanted, Receipt receipt) {
-        Map<String, Integer> indexes = new HashMap<>();
-        stored.forEach(field -> indexes.put(field.name(), indexes.size()));
+        Map<String, Integer> indexes =
+                receipt.iceberg() == null ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>();
+        for (int i = 0; i < stored.size(); i++) {
+            indexes.put(stored.get(i).name(), i);
+        }
         for (Field field : wanted) {
             Integer index = indexes.get(field.name());
             String partition = receipt.partition().get(field.name());

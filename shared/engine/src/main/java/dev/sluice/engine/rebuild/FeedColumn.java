@@ -6,7 +6,6 @@ import dev.sluice.core.feed.Dispositions;
 import dev.sluice.core.feed.FeedSpec;
 import dev.sluice.core.feed.FlatColumnSpec;
 import dev.sluice.core.feed.Mask;
-import dev.sluice.core.feed.RecordSpec;
 import dev.sluice.core.feed.ValueFormat;
 import dev.sluice.core.plan.ColumnPlan;
 import dev.sluice.core.plan.MaskKey;
@@ -19,10 +18,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A column of today's feed, with what identifies it in the source.
@@ -33,7 +30,7 @@ import java.util.stream.Stream;
  */
 record FeedColumn(ColumnPlan plan, List<String> sourceNames, String position, boolean optional) {
     static List<FeedColumn> of(FeedSpec feed, TablePlan table) {
-        Map<String, List<ColumnSpec>> settings = settings(feed, table).stream()
+        Map<String, List<ColumnSpec>> settings = table.listedColumns(feed).stream()
                 .filter(spec -> !spec.drop())
                 .collect(Collectors.groupingBy(spec -> Names.styled(feed, spec.outputName())));
         List<FeedColumn> columns = new ArrayList<>();
@@ -60,37 +57,12 @@ record FeedColumn(ColumnPlan plan, List<String> sourceNames, String position, bo
         return plan.origin() instanceof Origin.Constant constant ? constant.key() : plan.name();
     }
 
-    /** The source's names for the columns that a table drops. */
-    static Stream<String> dropped(FeedSpec feed, TablePlan table) {
-        return settings(feed, table).stream().filter(ColumnSpec::drop).flatMap(spec -> spec.sourceNames().stream());
-    }
-
-    /** The names that those columns would have in the table. */
+    /** The names that the columns which a table drops would have in it. */
     static List<String> droppedOutputs(FeedSpec feed, TablePlan table) {
-        return settings(feed, table).stream()
+        return table.listedColumns(feed).stream()
                 .filter(ColumnSpec::drop)
                 .map(ColumnSpec::outputName)
                 .toList();
-    }
-
-    private static List<ColumnSpec> settings(FeedSpec feed, TablePlan table) {
-        List<ColumnSpec> specs = new ArrayList<>(feed.columns());
-        for (RecordSpec record : feed.flat().records()) {
-            if (record.table() != null && fills(feed, record.table(), table)) {
-                specs.addAll(record.columns());
-            }
-        }
-        feed.archive().forEach((name, member) -> {
-            if (fills(feed, name, table)) {
-                specs.addAll(member.columns());
-            }
-        });
-        specs.addAll(table.draft().spec().columns());
-        return specs;
-    }
-
-    private static boolean fills(FeedSpec feed, String name, TablePlan table) {
-        return Objects.requireNonNullElse(feed.table(name).name(), name).equals(table.name());
     }
 
     /** This column for stored values that are masked already, which are plain text. */

@@ -224,7 +224,7 @@ public final class Provenances {
         }
         Map<String, String> renamed = renamed(feed);
         Stream<Dropped> columns = feed.tables().stream()
-                .flatMap(table -> FeedColumn.dropped(spec, table)
+                .flatMap(table -> table.droppedSources(spec).stream()
                         .map(column -> new Dropped(renamed.getOrDefault(table.name(), table.name()), column)));
         Stream<Dropped> tables = spec.tables().entrySet().stream()
                 .filter(table -> table.getValue().drop())

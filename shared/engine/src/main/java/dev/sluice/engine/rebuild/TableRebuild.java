@@ -74,7 +74,7 @@ final class TableRebuild {
         this.drift = drift;
         plan = feed.tables().get(index);
         columns = FeedColumn.of(spec(), plan);
-        dropped = FeedColumn.dropped(spec(), plan).toList();
+        dropped = plan.droppedSources(spec());
         Provenance provenance = receipt.provenance();
         signatures = ColumnSignature.decode(
                 provenance == null ? "" : provenance.columns().getOrDefault(storedName, ""));

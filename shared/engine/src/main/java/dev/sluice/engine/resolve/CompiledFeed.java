@@ -68,11 +68,6 @@ public record CompiledFeed(
                 new Feed(feed.name(), feed.tree(), feed.spec(), feed.folder().observedBy(files::put)));
         List<TableConverter> converters = new ArrayList<>();
         List<Dataset.Table> tables = new ArrayList<>();
-        Map<String, List<String>> aliases = new HashMap<>();
-        feed.spec()
-                .listedColumns()
-                .filter(column -> !column.from().isEmpty())
-                .forEach(column -> aliases.put(Names.styled(feed.spec(), column.outputName()), column.from()));
         boolean keyed = feed.spec().listedColumns().anyMatch(column -> column.mask() == Mask.HASH);
         MaskKey key = keyed ? MaskSecrets.key() : null;
         for (TableDraft draft : format.tables()) {
@@ -86,7 +81,8 @@ public record CompiledFeed(
                     plan.fields(),
                     plan.errorFields(),
                     plan.maxRejects(),
-                    aliasesIn(plan, aliases),
+                    aliasesIn(plan, feed.spec()),
+                    plan.droppedSources(feed.spec()),
                     plan.masks(),
                     Dataset.Link.of(draft)));
         }
@@ -105,11 +101,14 @@ public record CompiledFeed(
         return new CompiledFeed(feed, format, List.copyOf(converters), dataset, Map.copyOf(files));
     }
 
-    private static Map<String, List<String>> aliasesIn(TablePlan table, Map<String, List<String>> aliases) {
-        return table.columns().stream()
-                .map(ColumnPlan::name)
-                .filter(aliases::containsKey)
-                .collect(Collectors.toMap(name -> name, aliases::get));
+    private static Map<String, List<String>> aliasesIn(TablePlan table, FeedSpec feed) {
+        Map<String, List<String>> aliases = new HashMap<>();
+        table.listedColumns(feed).stream()
+                .filter(column -> !column.drop() && !column.from().isEmpty())
+                .forEach(column -> aliases.put(Names.styled(feed, column.outputName()), column.from()));
+        aliases.keySet()
+                .retainAll(table.columns().stream().map(ColumnPlan::name).collect(Collectors.toSet()));
+        return aliases;
     }
 
     /**

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param ids by folder, the column ids that do not follow from the order of {@code columns} and {@code former}. Null if all
  *     do, as in a record of format 1
  * @param masks how each masked column is masked. Null if none is
+ * @param sources by folder, what {@link ColumnSources} keeps. A folder that is not listed was recorded without it, as in format 1
  * @param index null until a run has recorded it
  */
 record PublishedSchema(
@@ -37,6 +38,7 @@ record PublishedSchema(
         @Nullable Boolean sinceFormatOne,
         @Nullable Map<String, ColumnIds> ids,
         @Nullable Map<String, String> masks,
+        Map<String, Map<String, List<String>>> sources,
         @Nullable IndexState index) {
     private static final String CSV = "csv";
     private static final String PARTITIONED_BY = " partitioned by ";
@@ -56,7 +58,7 @@ record PublishedSchema(
                 .map(table -> dataset.tableFolder(table.name()))
                 .toList();
         return new PublishedSchema(
-                dataset.feed(), of(dataset).layout, Map.of(), Map.of(), folders, null, null, null, null);
+                dataset.feed(), of(dataset).layout, Map.of(), Map.of(), folders, null, null, null, Map.of(), null);
     }
 
     List<String> stagedFolders() {
@@ -73,11 +75,12 @@ record PublishedSchema(
                 sinceFormatOne,
                 ids,
                 masks,
+                sources,
                 index);
     }
 
     PublishedSchema withHistory(@Nullable Boolean since, @Nullable IndexState state) {
-        return new PublishedSchema(feed, layout, columns, former, staged, since, ids, masks, state);
+        return new PublishedSchema(feed, layout, columns, former, staged, since, ids, masks, sources, state);
     }
 
     /** Format 1 did not say whether its feed appended, so only a listing of its sources shows that. */
@@ -97,7 +100,7 @@ record PublishedSchema(
                 folders.add(table);
             }
         });
-        return new PublishedSchema(feed, layout, own, former, staged, sinceFormatOne, ids, masks, index)
+        return new PublishedSchema(feed, layout, own, former, staged, sinceFormatOne, ids, masks, sources, index)
                 .plusStaged(folders);
     }
 
@@ -112,10 +115,14 @@ record PublishedSchema(
 
     static PublishedSchema of(Dataset dataset) {
         Map<String, Map<String, String>> columns = new LinkedHashMap<>();
+        Map<String, Map<String, List<String>>> sources = new TreeMap<>();
         for (Dataset.Table table : dataset.tables()) {
             if (!table.fields().isEmpty()) {
                 columns.put(dataset.tableFolder(table.name()), StoredTypes.of(dataset.recordedFields(table)));
                 columns.put(dataset.errorFolder(table.name()), StoredTypes.of(table.errorFields()));
+                sources.put(
+                        dataset.tableFolder(table.name()),
+                        new ColumnSources(table, List.of(), Map.of(), Map.of()).toRecord());
             }
         }
         String format = switch (dataset.output().formatOrDefault()) {
@@ -125,7 +132,16 @@ record PublishedSchema(
         };
         String partitions = dataset.partitions().isEmpty() ? "" : PARTITIONED_BY + StoredTypes.of(dataset.partitions());
         PublishedSchema schema = new PublishedSchema(
-                dataset.feed(), format + partitions, columns, Map.of(), null, null, null, dataset.masks(), null);
+                dataset.feed(),
+                format + partitions,
+                columns,
+                Map.of(),
+                null,
+                null,
+                null,
+                dataset.masks(),
+                sources,
+                null);
         boolean hasAliases =
                 dataset.tables().stream().anyMatch(table -> !table.aliases().isEmpty());
         return hasAliases ? schema.withIds(DatasetIds.BY_POSITION.with(dataset)) : schema;
@@ -158,7 +174,8 @@ record PublishedSchema(
     PublishedSchema withIds(DatasetIds all) {
         Map<String, ColumnIds> stored = new TreeMap<>(all.folders());
         stored.entrySet().removeIf(folder -> folder.getValue().equals(idsByPosition(folder.getKey())));
-        return new PublishedSchema(feed, layout, columns, former, staged, sinceFormatOne, stored, masks, index);
+        return new PublishedSchema(
+                feed, layout, columns, former, staged, sinceFormatOne, stored, masks, sources, index);
     }
 
     private ColumnIds idsByPosition(String folder) {
@@ -184,7 +201,7 @@ record PublishedSchema(
                     "column " + column + " was " + published.maskOf(column) + " and is now " + maskOf(column));
         }
         for (Map.Entry<String, Map<String, String>> table : columns.entrySet()) {
-            Map<String, String> before = published.everIn(table.getKey());
+            Map<String, String> before = inAnyCase(published.everIn(table.getKey()));
             for (Map.Entry<String, String> column : table.getValue().entrySet()) {
                 String type = before.getOrDefault(column.getKey(), column.getValue());
                 if (!type.equals(column.getValue()) && !(mayWiden && StoredTypes.isLossless(type, column.getValue()))) {
@@ -228,18 +245,54 @@ record PublishedSchema(
         return these.keySet().stream().filter(name -> !others.containsKey(name)).findFirst();
     }
 
-    /** This schema, remembering the published columns that it lacks. */
-    PublishedSchema after(PublishedSchema published) {
+    /** By folder, the sources of the published columns beside those of a dataset. In Iceberg, values follow a column's id. */
+    Map<String, ColumnSources> sourcesBeside(Dataset dataset) {
+        DatasetIds before = dataset.output().isIceberg() ? everyId() : DatasetIds.BY_POSITION;
+        DatasetIds after = dataset.output().isIceberg() ? before.with(dataset) : before;
+        Map<String, ColumnSources> tables = new LinkedHashMap<>();
+        for (Dataset.Table table : dataset.tables()) {
+            String folder = dataset.tableFolder(table.name());
+            Map<String, List<String>> recorded = sources.get(folder);
+            if (recorded != null && !table.fields().isEmpty()) {
+                Map<String, String> oldNames = after.folders()
+                        .getOrDefault(folder, ColumnIds.NONE)
+                        .namesIn(before.folders().getOrDefault(folder, ColumnIds.NONE));
+                tables.put(folder, new ColumnSources(table, everIn(folder).keySet(), recorded, oldNames));
+            }
+        }
+        return tables;
+    }
+
+    /** How a dataset would put another field's values in a published column. */
+    Optional<String> sourceConflict(Dataset dataset) {
+        return sourcesBeside(dataset).values().stream()
+                .flatMap(table -> table.conflict().stream())
+                .findFirst();
+    }
+
+    /** This schema of a dataset, remembering the published columns that it lacks and the sources of all. */
+    PublishedSchema after(PublishedSchema published, Dataset dataset) {
+        Map<String, Map<String, List<String>>> everRead = new TreeMap<>(published.sources);
+        everRead.putAll(sources);
+        published.sourcesBeside(dataset).forEach((folder, table) -> everRead.put(folder, table.toRecord()));
         Map<String, Map<String, String>> lost = new TreeMap<>();
         for (String table : Stream.concat(published.former.keySet().stream(), published.columns.keySet().stream())
                 .toList()) {
             Map<String, String> types = published.everIn(table);
-            types.keySet().removeAll(columns.getOrDefault(table, Map.of()).keySet());
+            types.keySet().removeIf(inAnyCase(columns.getOrDefault(table, Map.of()))::containsKey);
             if (!types.isEmpty()) {
                 lost.put(table, types);
             }
         }
-        return new PublishedSchema(feed, layout, columns, lost, published.staged, sinceFormatOne, null, masks, index);
+        return new PublishedSchema(
+                feed, layout, columns, lost, published.staged, sinceFormatOne, null, masks, everRead, index);
+    }
+
+    /** Query engines find a stored column by its name in any case. */
+    private static Map<String, String> inAnyCase(Map<String, String> types) {
+        Map<String, String> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        byName.putAll(types);
+        return byName;
     }
 
     private Map<String, String> everIn(String table) {

@@ -94,6 +94,17 @@ public final class RecordedColumns {
         return Optional.empty();
     }
 
+    /**
+     * Whether a recorded column may have values from a field that a dataset leaves out or reads into another column.
+     *
+     * @param selects whether the feed hides every field that it does not list
+     */
+    public boolean hasOtherSources(Dataset dataset, boolean selects) {
+        return published.sourcesBeside(dataset).values().stream()
+                .anyMatch(table ->
+                        selects ? table.hasUnreadSources() : table.conflict().isPresent());
+    }
+
     /** The columns that older objects may have and the feed no longer has, each after its table's folder, in order. */
     public List<String> formerColumns() {
         return published.former().entrySet().stream()

@@ -51,7 +51,7 @@ public final class SchemaGuard {
     /** Refuses a schema that contradicts other sources' rows, unless they are about to be rebuilt. */
     public void check(Dataset dataset, RunKind kind, SchemaChanges allowed) throws IOException {
         if (!isRecorded(dataset, kind)) {
-            checked(schemaOf(dataset, kind), kind, allowed);
+            checked(dataset, schemaOf(dataset, kind), kind, allowed);
         }
     }
 
@@ -85,14 +85,14 @@ public final class SchemaGuard {
         boolean widened = false;
         while (!isRecorded(dataset, kind)) {
             PublishedSchema schema = schemaOf(dataset, kind);
-            PublishedSchema before = checked(schema, kind, allowed);
+            PublishedSchema before = checked(dataset, schema, kind, allowed);
             checkIds(dataset, written);
             boolean fits = before != null
                     && (keepsColumns(schema, before)
-                            || change(schema, before, allowed).isEmpty());
+                            || change(dataset, schema, before, allowed).isEmpty());
             PublishedSchema next = before == null
                     ? schema
-                    : merge(schema, before, fits)
+                    : merge(dataset, schema, before, fits)
                             .withIds(
                                     kind == RunKind.STAGE
                                             ? before.everyId()
@@ -180,22 +180,24 @@ public final class SchemaGuard {
         return schema.columns().isEmpty() && before.feed().equals(schema.feed());
     }
 
-    private static PublishedSchema merge(PublishedSchema schema, PublishedSchema before, boolean fits) {
+    private static PublishedSchema merge(
+            Dataset dataset, PublishedSchema schema, PublishedSchema before, boolean fits) {
         if (keepsColumns(schema, before)) {
             return before.plusStaged(schema.stagedFolders());
         }
-        return (fits ? schema.after(before) : schema)
+        return (fits ? schema.after(before, dataset) : schema)
                 .plusStaged(before.stagedFolders())
                 .plusStaged(schema.stagedFolders())
                 .withHistory(before.sinceFormatOne(), before.index());
     }
 
     /** Returns the published schema that this one was checked against, if there is one. */
-    private @Nullable PublishedSchema checked(PublishedSchema schema, RunKind kind, SchemaChanges allowed)
-            throws IOException {
+    private @Nullable PublishedSchema checked(
+            Dataset dataset, PublishedSchema schema, RunKind kind, SchemaChanges allowed) throws IOException {
         while (true) {
             PublishedSchema before = found.schema();
-            Optional<String> conflict = before == null ? Optional.empty() : conflict(schema, before, kind, allowed);
+            Optional<String> conflict =
+                    before == null ? Optional.empty() : conflict(dataset, schema, before, kind, allowed);
             if (conflict.isEmpty()) {
                 return before;
             }
@@ -210,7 +212,8 @@ public final class SchemaGuard {
 
     /** Why a schema cannot be published. A difference matters only if other sources have rows. */
     private Optional<String> conflict(
-            PublishedSchema schema, PublishedSchema before, RunKind kind, SchemaChanges allowed) throws IOException {
+            Dataset dataset, PublishedSchema schema, PublishedSchema before, RunKind kind, SchemaChanges allowed)
+            throws IOException {
         if (!before.feed().equals(schema.feed())) {
             return anySource(other -> !other.equals(keys), (other, receipt) -> hasRows(receipt))
                     ? Optional.of("the feeds '" + schema.feed() + "' and '" + before.feed() + "' would share "
@@ -225,7 +228,8 @@ public final class SchemaGuard {
                         + lake.address(folder) + "; rename one, or give the target another schema");
             }
         }
-        Optional<String> change = allowed == SchemaChanges.ANY ? Optional.empty() : change(schema, before, allowed);
+        Optional<String> change =
+                allowed == SchemaChanges.ANY ? Optional.empty() : change(dataset, schema, before, allowed);
         return change.isPresent() && otherExtractionsHaveRows()
                 ? Optional.of("feed " + schema.feed() + " no longer fits what other files have published: "
                         + change.get() + ". Undo the change, or rebuild them all with 'sluice replay'")
@@ -233,11 +237,12 @@ public final class SchemaGuard {
     }
 
     /** Each CSV object has its own header, so columns may shift unless a catalog gives them all one layout. */
-    private Optional<String> change(PublishedSchema schema, PublishedSchema before, SchemaChanges allowed)
-            throws IOException {
+    private Optional<String> change(
+            Dataset dataset, PublishedSchema schema, PublishedSchema before, SchemaChanges allowed) throws IOException {
         Optional<String> shift = schema.shiftFrom(before);
         boolean misleads = shift.isPresent() && lake.head(Keyspace.CATALOG).isPresent();
         return schema.conflictWith(before, allowed == SchemaChanges.WIDENINGS)
+                .or(() -> schema.columns().isEmpty() ? Optional.empty() : before.sourceConflict(dataset))
                 .or(() -> shift.filter(unused -> misleads));
     }
 
