@@ -13,7 +13,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -280,16 +280,60 @@ class HiddenLaterTest {
 
         lake.command("load", "--to", url).exits(0);
 
-        List<String> script = new ArrayList<>();
-        try (Connection database = DriverManager.getConnection(url);
-                ResultSet lines = database.createStatement().executeQuery("script")) {
-            while (lines.next()) {
-                script.add(lines.getString(1));
-            }
-        }
-        assertThat(String.join("", script))
+        assertThat(execute(url, "script"))
                 .contains("INSERT INTO \"PUBLIC\".\"f\"")
                 .doesNotContain("SECRET");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "snapshot"})
+    void aSourceThatTheDatabaseRefusesLosesItsUnmaskedRows(String delivery) throws IOException, SQLException {
+        String feed = "delivery: " + delivery + "\n" + FEED;
+        RepairLake lake = RepairLake.of(folder, feed.formatted("type: string"));
+        String url = "jdbc:h2:" + folder.resolve("dwh");
+        lake.deliver("a.csv", "id,ssn\n1,SECRET1\n2,SECRET2\n").exits(0);
+        lake.command("load", "--to", url).exits(0);
+        execute(url, "alter table \"f\" add constraint one unique (\"ssn\")");
+        lake.feed(feed.formatted("mask: redact"));
+        lake.command("replay").exits(0);
+        lake.deliver("b.csv", "id,ssn\n3,SECRET3\n4,SECRET4\n").exits(0);
+
+        assertThat(lake.command("load", "--to", url).exits(1).out()).contains("removed the earlier rows of", "a.csv");
+        assertThat(execute(url, "script")).doesNotContain("SECRET");
+        assertThat(lake.command("load", "--to", url).exits(1).out()).doesNotContain("earlier rows");
+
+        execute(url, "alter table \"f\" drop constraint one");
+        lake.command("load", "--to", url).exits(0);
+        assertThat(execute(url, "select \"id\" || \"ssn\" from \"f\" order by 1"))
+                .isEqualTo(delivery.equals("append") ? "1***2***3***4***" : "3***4***");
+    }
+
+    @Test
+    void aRefusedSourceKeepsRowsThatWereMaskedAlready() throws IOException, SQLException {
+        RepairLake lake = RepairLake.of(folder, FEED.formatted("mask: redact"));
+        String url = "jdbc:h2:" + folder.resolve("dwh");
+        lake.deliver("a.csv", "id,ssn\n1,SECRET\n").exits(0);
+        lake.command("load", "--to", url).exits(0);
+        execute(url, "alter table \"f\" add check (\"id\" < 2)");
+        lake.deliver("a.csv", "id,ssn\n1,SECRET\n2,SECRET\n").exits(0);
+
+        lake.command("load", "--to", url).exits(1);
+
+        assertThat(execute(url, "select \"id\" || \"ssn\" from \"f\"")).isEqualTo("1***");
+    }
+
+    /** Runs a statement, and joins the first column of any rows that it gives. */
+    private static String execute(String url, String sql) throws SQLException {
+        StringBuilder text = new StringBuilder();
+        try (Connection database = DriverManager.getConnection(url);
+                Statement statement = database.createStatement()) {
+            if (statement.execute(sql)) {
+                for (ResultSet rows = statement.getResultSet(); rows.next(); ) {
+                    text.append(rows.getString(1));
+                }
+            }
+        }
+        return text.toString();
     }
 
     @Test

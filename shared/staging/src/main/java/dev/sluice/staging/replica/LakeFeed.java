@@ -156,7 +156,8 @@ final class LakeFeed {
             }
         });
         String revision =
-                Hashes.of(receipt.commit(), Long.toString(receipt.written()), formerColumns + renamings(receipt));
+                Hashes.of(receipt.commit(), Long.toString(receipt.written()), formerColumns + renamings(receipt))
+                        + SourceState.hiding(receipt);
         return new SourceState(id, keys, tag, revision, receipt, withRows, false);
     }
 

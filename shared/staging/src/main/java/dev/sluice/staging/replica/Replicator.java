@@ -45,12 +45,13 @@ public final class Replicator {
     private final Map<String, Exception> failures = new TreeMap<>();
     private final Set<String> swapped = new TreeSet<>();
     private final Set<String> unchanged = new HashSet<>();
+    private final List<List<SourceState>> refused = new ArrayList<>();
     private long loaded;
     private long removed;
     private long rows;
     private boolean lakeChanged;
 
-    /** What a load did. {@code failures} has the reason for each source that keeps its earlier rows. */
+    /** What a load did. {@code failures} has the reason for each source that could not be loaded. */
     public record Result(
             long loaded,
             long removed,
@@ -77,6 +78,7 @@ public final class Replicator {
             for (int pass = 0; pass < MOST_PASSES; pass++) {
                 lakeChanged = false;
                 failures.clear();
+                refused.clear();
                 pass(LakeFeed.open(lake, name));
                 if (!lakeChanged) {
                     unchanged.removeAll(swapped);
@@ -121,9 +123,36 @@ public final class Replicator {
         if (feed.hasSameSchema()) {
             load(series.switches(tags), swap);
         }
+        for (List<SourceState> unit : refused) {
+            removeHiddenValues(unit, held, swap);
+        }
         lakeChanged |= !feed.hasSameSchema();
         if (!lakeChanged) {
             dropFormerTables(tables);
+        }
+    }
+
+    /** Sources that could not be loaded keep their earlier rows, unless those may have values that the lake has since hidden. */
+    private void removeHiddenValues(List<SourceState> unit, Map<String, LoadState.Loaded> held, SourceSwap swap)
+            throws SQLException, IOException {
+        for (SourceState source : unit) {
+            LoadState.Loaded earlier = held.get(source.keys().source());
+            if (earlier == null || unit.stream().noneMatch(newer -> newer.mayHideMoreThan(earlier))) {
+                continue;
+            }
+            String what = "the earlier rows of " + source.address()
+                    + ", which may have values that the feed now masks or drops";
+            try {
+                swap.swap(List.of(source.withoutRows()));
+                changes.add("removed " + what);
+            } catch (ConflictException e) {
+                lakeChanged = true;
+            } catch (SQLException e) {
+                if (isGeneral(e)) {
+                    throw e;
+                }
+                changes.add("could not remove " + what);
+            }
         }
     }
 
@@ -213,6 +242,7 @@ public final class Replicator {
             } else if (e instanceof ConflictException || !swap.feed().isUnchanged(group)) {
                 lakeChanged = true;
             } else {
+                refused.add(group);
                 failures.put(
                         Collections.max(group, Comparator.comparingLong(SourceState::rows))
                                 .address(),

@@ -60,7 +60,7 @@ final class SeriesSwitches {
                 .map(source -> source.publishedSnapshot().isEmpty()
                                 || source.publishedSnapshot().equals(newest)
                         ? source
-                        : source.asOutranked())
+                        : source.withoutRows())
                 .toList();
     }
 }

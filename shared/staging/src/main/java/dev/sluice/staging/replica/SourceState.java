@@ -1,6 +1,8 @@
 package dev.sluice.staging.replica;
 
+import dev.sluice.core.bytes.Hashes;
 import dev.sluice.engine.lake.Keyspace;
+import dev.sluice.engine.receipt.Provenance;
 import dev.sluice.engine.receipt.Receipt;
 import dev.sluice.engine.snapshot.SeriesMember;
 import java.util.List;
@@ -13,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id marks the source's rows in the database
  * @param tag changes whenever the revision may have, and is known from a listing
- * @param revision changes whenever the published rows may have
+ * @param revision changes whenever the published rows may have, and ends with {@link #hiding}
  * @param receipt null if nothing is published
  * @param tablesWithRows the receipt's name for each of those tables
- * @param outranked it is a snapshot whose rows are left out, since the lake also has a newer one's
+ * @param leftOut the database is to have none of its rows, as when it is a snapshot and the lake also has a newer one's
  */
 record SourceState(
         long id,
@@ -25,7 +27,7 @@ record SourceState(
         String revision,
         @Nullable Receipt receipt,
         Map<String, String> tablesWithRows,
-        boolean outranked) {
+        boolean leftOut) {
     Optional<SeriesMember> snapshot() {
         return SeriesMember.of(keys, Optional.ofNullable(receipt));
     }
@@ -34,19 +36,41 @@ record SourceState(
         return snapshot().filter(SeriesMember::isPublished);
     }
 
-    SourceState asOutranked() {
+    SourceState withoutRows() {
         return new SourceState(id, keys, tag, revision, receipt, Map.of(), true);
     }
 
     /** Whether it is retracted, or has given way to a newer snapshot. */
     boolean isGone() {
-        return receipt == null || receipt.isSuperseded() || outranked;
+        return receipt == null || receipt.isSuperseded() || leftOut;
     }
 
-    /** What the database is to remember. An outranked source matches nothing, so the next load looks at it again. */
+    /** What the database is to remember. A source that is left out matches nothing, so the next load looks at it again. */
     LoadState.Loaded asLoaded() {
         String series = publishedSnapshot().map(SeriesMember::series).orElse("");
-        return outranked ? new LoadState.Loaded("", "", series) : new LoadState.Loaded(tag, revision, series);
+        return leftOut
+                ? new LoadState.Loaded("", hiding(receipt), series)
+                : new LoadState.Loaded(tag, revision, series);
+    }
+
+    /** A suffix for a revision, which tells what its rows mask and drop. Empty if they hide nothing. */
+    static String hiding(@Nullable Receipt receipt) {
+        Provenance made = receipt == null ? null : receipt.provenance();
+        return made == null
+                        || made.masks() == null
+                                && made.dropped().isEmpty()
+                                && made.selections().isEmpty()
+                ? ""
+                : " "
+                        + Hashes.of(
+                                String.valueOf(made.masks()),
+                                made.dropped().toString(),
+                                made.selections().toString());
+    }
+
+    /** Whether rows that were loaded earlier may have values that this source's rows hide. */
+    boolean mayHideMoreThan(LoadState.Loaded earlier) {
+        return !isGone() && !earlier.revision().endsWith(hiding(receipt));
     }
 
     String address() {
@@ -54,7 +78,7 @@ record SourceState(
     }
 
     long rows() {
-        return receipt == null || outranked ? 0 : receipt.written();
+        return receipt == null || leftOut ? 0 : receipt.written();
     }
 
     long rows(String table) {
