@@ -1,6 +1,7 @@
 package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.tests.support.CommandRun;
 import dev.sluice.tests.support.LakeSearch;
@@ -33,10 +34,11 @@ class ColumnSourcesTest {
         format = output;
         run("{name: x}", "x,y", "SECRET,a").exits(0);
 
-        CommandRun run = run("{from: x, drop: true}, {name: x, from: y, type: string}", "x,y", "SECRET,b");
+        CommandRun run = run("{from: x, drop: true}, {name: x, from: y}", "x,y", "SECRET,b");
 
         assertThat(load().exits(1).err()).contains("masks or drops");
         assertThat(loaded("x")).isEmpty();
+        assertThatThrownBy(() -> lake.rows("select x from f")).hasStackTraceContaining("no longer fits its rows");
         assertThat(run.exits(2).err()).contains("column x of table f has values from 'x', which the feed now drops");
         lake.command("replay").exits(0);
         assertEverywhere("x", "a", "b");
@@ -68,8 +70,7 @@ class ColumnSourcesTest {
         format = "iceberg";
         run("{name: n, from: x}", "x,y", "SECRET,a").exits(0);
         run("{from: x, drop: true}", "x,y", "SECRET,b").exits(0);
-        run("{from: x, drop: true}, {name: x, from: y, type: string}", "x,y", "SECRET,c")
-                .exits(0);
+        run("{from: x, drop: true}, {name: x, from: y}", "x,y", "SECRET,c").exits(0);
 
         assertEverywhere("x", "null", "null", "c");
     }
@@ -136,7 +137,7 @@ class ColumnSourcesTest {
     void aHeaderMayChangeItsPunctuationBesideOneThatIsAlike() throws Exception {
         run("{name: x, from: 'Rate %'}, {from: 'Rate $', drop: true}", "Rate %,Rate $", "a,n")
                 .exits(0);
-        run("{name: x, from: 'Rate (%)', type: string}, {from: 'Rate $', drop: true}", "Rate (%),Rate $", "b,n")
+        run("{name: x, from: 'Rate (%)'}, {from: 'Rate $', drop: true}", "Rate (%),Rate $", "b,n")
                 .exits(0);
 
         assertEverywhere("x", "a", "b");

@@ -200,9 +200,9 @@ class TableViewsTest {
 
         for (String form : List.of("text", "mermaid", "duckdb", "athena")) {
             CommandRun call = lake.call("describe", "--as", form).exits(0);
-            assertThat(call.out()).contains("e7").doesNotContain("a59");
+            assertThat(call.out()).contains("e7").doesNotContainPattern("(\\b|_)a59\\b");
             assertThat(call.err()).contains("no rows: 59. Add --all");
-            assertThat(lake.call("describe", "--as", form, "--all").out()).contains("a59");
+            assertThat(lake.call("describe", "--as", form, "--all").out()).containsPattern("(\\b|_)a59\\b");
         }
         lake.createViews();
         assertThat(rows("select e7_a7 from r_wide")).containsExactly("x");

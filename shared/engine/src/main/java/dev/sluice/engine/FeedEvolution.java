@@ -26,8 +26,7 @@ final class FeedEvolution {
                 ? FeedRef.named(asked.name()).loader().given(null, lake.store())
                 : asked;
         new FeedReplay(lake, Replay.Scope.OUTDATED, RunListener.NONE).check(given);
-        Feed pinned = FeedLoader.pinned(given.amended(), lake);
-        if (FeedLoader.lacksSchema(pinned, lake)) {
+        if (FeedLoader.lacksSchema(given.amended(), lake)) {
             throw new BadFeedException(
                     "feed " + given.name() + " has no schema to change, since none of its files has been"
                             + " published. Correct the feed or the files, and run them again");

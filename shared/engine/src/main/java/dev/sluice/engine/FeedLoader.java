@@ -181,11 +181,16 @@ record FeedLoader(
                                 Pin.parse(lake.store(), feed.name(), pin.get().content()));
     }
 
-    /** Whether only a file could tell the feed's tables. An XSD mostly has one likely root, and record types list their columns. */
-    static boolean lacksSchema(Feed pinned, Lake lake) {
+    /**
+     * Whether only a file could tell the feed's tables. An XSD mostly has one likely root, and record types list their columns. Once a
+     * pin suits the feed, runs infer no more, even for a column that the pin lacks.
+     */
+    static boolean lacksSchema(Feed feed, Lake lake) throws IOException {
+        Feed pinned = pinned(feed, lake);
         return lake.formats().needsInference(pinned)
                 && pinned.tree().at("xml", "schema") == null
-                && pinned.tree().at("records") == null;
+                && pinned.tree().at("records") == null
+                && lake.extractor().resolver().withoutInference(feed).isEmpty();
     }
 
     /** The schemas that --xsd names. */

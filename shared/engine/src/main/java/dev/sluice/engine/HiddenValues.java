@@ -152,8 +152,11 @@ final class HiddenValues {
                 .collect(Collectors.toSet());
         List<String> partitions =
                 compiled.partitions().stream().map(Field::name).toList();
+        // With 'select', any field that the feed has ceased to read is hidden.
         boolean selects = feed.spec().tables().values().stream().anyMatch(TableSpec::select);
-        boolean sourcesDiffer = record.filter(columns -> columns.hasOtherSources(compiled.dataset(), selects))
+        boolean sourcesDiffer = record.filter(columns -> selects
+                        ? columns.hasUnreadSources(compiled.dataset())
+                        : columns.sourceConflict(compiled.dataset()).isPresent())
                 .isPresent();
         // The next run takes a dropped column out of the recorded tables, unless another has its name. A mask needs a
         // replay.

@@ -261,13 +261,13 @@ public final class Lake {
                 return new FeedTables(extractor.resolve(feed.loader().feed(sources.get(0), store()), sources));
             }
         }
-        Feed pinned = FeedLoader.pinned(feed.loader().inUse(store(), formats()).amended(), this);
-        if (FeedLoader.lacksSchema(pinned, this)) {
+        Feed written = feed.loader().inUse(store(), formats()).amended();
+        if (FeedLoader.lacksSchema(written, this)) {
             throw new BadFeedException(
-                    "feed " + pinned.name() + " leaves its schema to be inferred, and has not run in " + address("")
+                    "feed " + written.name() + " leaves its schema to be inferred, and has not run in " + address("")
                             + ". Add a sample file to this command, or give the --out that it ran with.");
         }
-        return new FeedTables(CompiledFeed.of(pinned, formats()));
+        return new FeedTables(CompiledFeed.of(FeedLoader.pinned(written, this), formats()));
     }
 
     Store store() {

@@ -94,15 +94,14 @@ public final class RecordedColumns {
         return Optional.empty();
     }
 
-    /**
-     * Whether a recorded column may have values from a field that a dataset leaves out or reads into another column.
-     *
-     * @param selects whether the feed hides every field that it does not list
-     */
-    public boolean hasOtherSources(Dataset dataset, boolean selects) {
-        return published.sourcesBeside(dataset).values().stream()
-                .anyMatch(table ->
-                        selects ? table.hasUnreadSources() : table.conflict().isPresent());
+    /** How a dataset would put another field's values in a recorded column, or show dropped ones there. A replay ends that. */
+    public Optional<String> sourceConflict(Dataset dataset) {
+        return published.sourceConflict(dataset);
+    }
+
+    /** Whether one of a dataset's columns has values from a name in the source that it no longer reads. */
+    public boolean hasUnreadSources(Dataset dataset) {
+        return published.sourcesBeside(dataset).values().stream().anyMatch(ColumnSources::hasUnreadSources);
     }
 
     /** The columns that older objects may have and the feed no longer has, each after its table's folder, in order. */

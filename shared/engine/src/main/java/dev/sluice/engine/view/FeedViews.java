@@ -79,7 +79,7 @@ public final class FeedViews {
         String rebuildRecord = root + RebuildRecord.key(dataset.feed());
         String schemaRecord = root + RecordedColumns.key(dataset.feed());
         String schemaHash = SchemaCheck.acceptedHash(lake, dataset);
-        Optional<String> moved = movedRows();
+        Optional<String> misfit = misfit();
         String anyTable =
                 hasObjects("tables/" + feedFolder) ? FolderView.literally(root) + "*/" + feedFolder + "*/" : null;
         // Tables keep their names, whether or not they are shown. Another view with such a name gets a number.
@@ -117,10 +117,10 @@ public final class FeedViews {
                                 table.errorFields()),
                         true);
                 String query = iceberg == null ? rows.query() : snapshotQuery(iceberg, table, root);
-                statements.add(create(table.name(), moved.map(rows::failing).orElse(query)));
+                statements.add(create(table.name(), misfit.map(rows::failing).orElse(query)));
                 statements.add(create(
                         names.take(table.name() + "_errors"),
-                        moved.map(errors::failing).orElse(errors.query())));
+                        misfit.map(errors::failing).orElse(errors.query())));
             }
         }
         LinkedTables links = links(tables);
@@ -142,16 +142,17 @@ public final class FeedViews {
         return String.join("\n\n", statements);
     }
 
-    /** Why the views would miss rows, if the feed has been edited and no replay has begun. During one, they fail anyway. */
-    private Optional<String> movedRows() throws IOException {
+    /** Why the views would miss rows or show another field's values, if the feed has been edited and no replay has begun. During one, they fail anyway. */
+    private Optional<String> misfit() throws IOException {
         Optional<RecordedColumns> recorded = RecordedColumns.read(lake, dataset.feed());
         if (recorded.isEmpty() || lake.head(RebuildRecord.key(dataset.feed())).isPresent()) {
             return Optional.empty();
         }
         return recorded.get()
                 .folderLeftBy(dataset)
-                .map(old -> "The feed has another format or other table names than its rows in " + old
-                        + ". Run sluice replay, and create the views again with sluice describe.");
+                .map(old -> "The feed has another format or other table names than its rows in " + old)
+                .or(() -> recorded.get().sourceConflict(dataset).map("The feed no longer fits its rows: "::concat))
+                .map(reason -> reason + ". Run sluice replay, and create the views again with sluice describe.");
     }
 
     private String snapshotQuery(FeedFileList iceberg, Dataset.Table table, String root) {
