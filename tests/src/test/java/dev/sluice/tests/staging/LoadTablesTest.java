@@ -420,6 +420,19 @@ class LoadTablesTest {
     }
 
     @Test
+    void aDotlessLetterMakesAnotherColumn() throws IOException {
+        LoadedLake lake = new LoadedLake(folder, Server.H2);
+        lake.publish("a.csv", "id,sıra,sira\n1,10,20\n");
+
+        lake.load().exits(0);
+
+        assertThat(lake.rows("select * from \"shop\""))
+                .singleElement()
+                .asString()
+                .startsWith("1|10|20");
+    }
+
+    @Test
     void aSplitIsRefusedByName() throws IOException {
         LoadedLake lake = new LoadedLake(folder, Server.H2);
         lake.files.write(

@@ -2,6 +2,7 @@ package dev.sluice.core.plan;
 
 import dev.sluice.core.feed.FeedSpec;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -11,6 +12,9 @@ import java.util.function.UnaryOperator;
 
 /** Hands out names that stay distinct when case is ignored, as query engines and some file systems ignore it. */
 public final class Names {
+    /** Equates the names that would clash in a table. Unlike the JDK's order, it keeps Turkish İ and ı apart from i. */
+    public static final Comparator<String> ANY_CASE = Comparator.comparing(name -> name.toLowerCase(Locale.ROOT));
+
     public static final String ID = "_id";
     public static final String PARENT_ID = "_parent_id";
     public static final String PARENT_TABLE = "_parent_table";

@@ -1,6 +1,7 @@
 package dev.sluice.engine.read;
 
 import dev.sluice.core.convert.TextConversion;
+import dev.sluice.core.plan.Names;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Field;
 import dev.sluice.core.schema.Widening;
@@ -32,8 +33,7 @@ final class ColumnProjection {
     private final List<Function<Batch, Column>> columns = new ArrayList<>();
 
     ColumnProjection(List<Field> stored, List<Field> wanted, Receipt receipt) {
-        Map<String, Integer> indexes =
-                receipt.iceberg() == null ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new HashMap<>();
+        Map<String, Integer> indexes = receipt.iceberg() == null ? new TreeMap<>(Names.ANY_CASE) : new HashMap<>();
         for (int i = 0; i < stored.size(); i++) {
             indexes.put(stored.get(i).name(), i);
         }

@@ -44,7 +44,7 @@ final class ColumnSources {
             Map<String, List<String>> recorded,
             Map<String, String> oldNames) {
         this.table = table;
-        Map<String, List<String>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, List<String>> byName = new TreeMap<>(Names.ANY_CASE);
         for (String column : columns) {
             if (!Names.OWN.contains(column)) {
                 List<String> sources = recorded.getOrDefault(column, List.of(column));

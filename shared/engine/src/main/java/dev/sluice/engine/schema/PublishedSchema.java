@@ -1,5 +1,6 @@
 package dev.sluice.engine.schema;
 
+import dev.sluice.core.plan.Names;
 import dev.sluice.core.schema.Field;
 import dev.sluice.engine.lake.ColumnIds;
 import dev.sluice.engine.lake.Dataset;
@@ -290,7 +291,7 @@ record PublishedSchema(
 
     /** Query engines find a stored column by its name in any case. */
     private static Map<String, String> inAnyCase(Map<String, String> types) {
-        Map<String, String> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, String> byName = new TreeMap<>(Names.ANY_CASE);
         byName.putAll(types);
         return byName;
     }
